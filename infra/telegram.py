@@ -5,11 +5,11 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-import httpx
 import telegram
 from telegram import error
-from telegram.request import BaseRequest, HTTPXRequest
+from telegram.request import BaseRequest
 
+from infra.connection import CALL_TIMEOUT, Connection
 from infra.faults import CallFailed, classified
 from infra.settings import Settings
 
@@ -20,15 +20,10 @@ ALLOWED_UPDATES = ("message", "callback_query", "my_chat_member")
 LONGEST_TEXT = 4096
 LONGEST_CAPTION = 1024
 LONGEST_ALERT = 200
-# Telegram holds a call for up to 8 seconds of flood control and then makes it. To give up sooner
-# and try again would send the message twice.
-CALL_TIMEOUT = 11
 # For how long the bot's username is trusted, and for how long once a command has named another.
 NAME_LASTS, DOUBT_LASTS = 3600, 10
 # A busy bot always has a few updates on their way. This many are a backlog.
 BACKLOG = 20
-# httpx would drop a connection after 5 idle seconds, and most taps would pay for a new one.
-_POOL = httpx.Limits(max_connections=256, keepalive_expiry=50)
 
 warnings.filterwarnings("ignore", message="Please use 'Bot.(getUpdates|getChat)'")
 
@@ -77,12 +72,7 @@ class Telegram:
 
     def __init__(self, settings: Settings, request: BaseRequest | None = None) -> None:
         # One pool for both uses, because building a second costs a cold start 20 ms or more.
-        request = request or HTTPXRequest(
-            read_timeout=CALL_TIMEOUT,
-            media_write_timeout=CALL_TIMEOUT,
-            pool_timeout=CALL_TIMEOUT,
-            httpx_kwargs={"limits": _POOL},
-        )
+        request = request or Connection()
         self.client = telegram.Bot(
             settings.token,
             base_url=f"{settings.api_url}/bot",

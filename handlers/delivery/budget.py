@@ -7,7 +7,7 @@ process sends late. Within the table's share, what matters less must stop sooner
 
 from collections.abc import Sequence
 
-from infra.telegram import CALL_TIMEOUT
+from infra.connection import CALL_TIMEOUT
 
 MINUTE = 60
 

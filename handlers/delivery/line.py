@@ -13,9 +13,10 @@ from handlers.delivery.urgency import priority_of
 from handlers.messages.story.packing import Picture
 from handlers.stored.stored_table import TABLE_CHAT, Person, Recipient, StoredTable, Wait
 from handlers.venues import TableKey
+from infra.connection import CALL_TIMEOUT
 from infra.faults import CallFailed, Fault
 from infra.logs import count
-from infra.telegram import CALL_TIMEOUT, Address, Message, Sent
+from infra.telegram import Address, Message, Sent
 
 log = logging.getLogger(__name__)
 

@@ -31,9 +31,9 @@ from handlers.tables.journal import log_changes
 from handlers.tables.transitions import tidy
 from handlers.venues import TableKey
 from infra.allowance import CROWD_LASTS, Allowance
+from infra.connection import CALL_TIMEOUT
 from infra.logs import about_table
 from infra.store import Item
-from infra.telegram import CALL_TIMEOUT
 from infra.wakeups import LONGEST_DELAY, NUDGE, Wakeup
 
 Edit: TypeAlias = Callable[[StoredTable], StoredTable]

@@ -12,8 +12,8 @@ from telegram.error import TimedOut
 from telegram.request import BaseRequest
 
 from engine.computer.position import Level
+from infra.connection import CALL_TIMEOUT
 from infra.store import Conflict, StoreUnavailable
-from infra.telegram import CALL_TIMEOUT
 from tests.simulation.weather import running
 
 
