@@ -23,40 +23,46 @@ def _numbered(recipient):
     return 0 if recipient is TABLE_CHAT else recipient
 
 
-# By format, and the names that the sample has for the class and the field.
+# By the release that wrote the sample, and its names for the class and the field.
 MOVED = {
-    (1, "Room", "alarm"): lambda stored: stored.wakeup,
-    (1, "Outbox", "letters"): lambda outbox: outbox.pending,
-    (1, "Outbox", "waits"): lambda outbox: {_numbered(to): w for to, w in outbox.waits.items()},
-    (1, "Outbox", "posted"): lambda outbox: outbox.posted.get(TABLE_CHAT),
-    (1, "Letter", "to"): lambda entry: tuple(map(_numbered, entry.to)),
-    (1, "Placement", "too_low"): lambda placement: placement.misfit,
-    (1, "Turn", "chosen_row"): lambda turn: next(iter(turn.choices), None),
-    (1, "FinishedRound", "advanced"): lambda finished: finished.round.rules.advanced,
-    (1, "Career", "record"): lambda career: career.stats,
+    ("724a0e9", "Room", "alarm"): lambda stored: stored.wakeup,
+    ("724a0e9", "Outbox", "letters"): lambda outbox: outbox.pending,
+    ("724a0e9", "Outbox", "waits"): lambda outbox: {
+        _numbered(to): w for to, w in outbox.waits.items()
+    },
+    ("724a0e9", "Outbox", "posted"): lambda outbox: outbox.posted.get(TABLE_CHAT),
+    ("724a0e9", "Letter", "to"): lambda entry: tuple(map(_numbered, entry.to)),
+    ("724a0e9", "Placement", "too_low"): lambda placement: placement.misfit,
+    ("724a0e9", "Turn", "chosen_row"): lambda turn: next(iter(turn.choices), None),
+    ("724a0e9", "FinishedRound", "advanced"): lambda finished: finished.round.rules.advanced,
+    ("724a0e9", "Career", "record"): lambda career: career.stats,
 }
 
 
 def samples(number):
     files = sorted((*FOLDER.glob(f"{number}.jsonl"), *FOLDER.glob(f"{number}-*.jsonl")))
-    return [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
+    return [
+        json.loads(line) | {"release": "724a0e9" if file.name == "1.jsonl" else "later"}
+        for file in files
+        for line in file.read_text("utf-8").splitlines()
+    ]
 
 
 def item_of(sample, number):
     return Item(Key(*sample["key"]), 1, number, base64.b64decode(sample["data"]))
 
 
-def as_meant(value, meaning, number):
+def as_meant(value, meaning, release):
     """Today's value in the words of the meaning, with every fact that the meaning states."""
     match value, meaning:
         case Struct(), {"is": name, **fields}:
-            moved = {field: MOVED.get((number, name, field)) for field in fields}
+            moved = {field: MOVED.get((release, name, field)) for field in fields}
             facts = {f: find(value) if find else getattr(value, f) for f, find in moved.items()}
-            return {"is": name} | {f: as_meant(facts[f], fields[f], number) for f in fields}
+            return {"is": name} | {f: as_meant(facts[f], fields[f], release) for f in fields}
         case dict(), dict():
-            return {str(k): as_meant(v, meaning.get(str(k)), number) for k, v in value.items()}
+            return {str(k): as_meant(v, meaning.get(str(k)), release) for k, v in value.items()}
         case tuple(), list() if len(value) == len(meaning):
-            return [as_meant(*pair, number) for pair in zip(value, meaning, strict=True)]
+            return [as_meant(*pair, release) for pair in zip(value, meaning, strict=True)]
     return meaning_of(value)
 
 

@@ -40,14 +40,17 @@ def test_every_format_of_every_kind_of_item_and_every_event_has_a_sample():
 
 def test_frozen_samples_open_whole():
     for number, sample in FROZEN:
-        assert as_meant(opened(number, sample), sample["meaning"], number) == sample["meaning"]
+        assert (
+            as_meant(opened(number, sample), sample["meaning"], sample["release"])
+            == sample["meaning"]
+        )
 
 
 def test_a_sample_that_opens_as_something_else_is_noticed():
-    number, sample = next(frozen for frozen in FROZEN if frozen[1]["meaning"].get("reader"))
+    number, sample = next(each for each in FROZEN if each[1]["meaning"].get("reader"))
     profile = opened(number, sample)
-    swapped = replace(profile, reader=profile.reachable, reachable=profile.reader)
-    assert as_meant(swapped, sample["meaning"], number) != sample["meaning"]
+    swapped = replace(profile, reader=False)
+    assert as_meant(swapped, sample["meaning"], sample["release"]) != sample["meaning"]
 
 
 def test_what_is_stored_cannot_change_without_a_new_format():
@@ -138,7 +141,7 @@ def test_every_place_where_a_table_keeps_options_is_found():
 
 
 def test_a_kind_of_item_goes_through_an_added_field_and_a_reshaped_one():
-    sample = next(s for s in samples(1) if s["key"][1] == "profile" and s["meaning"]["reader"])
+    sample = next(s for s in samples(1) if s["release"] == "724a0e9" and s["meaning"].get("reader"))
     old = item_of(sample, 1)
     profile = THIRD.open(old, 0).value
     assert (profile.speech, profile.nickname, profile.taught) == ("full", "", True)
