@@ -53,8 +53,8 @@ class Bot:
     budgeted: bool
     """Whether groups have Telegram's limit of messages a minute. The playground's do not."""
     rate_limit: RateLimit = field(default_factory=RateLimit)
-    spare_replies: RateLimit = field(default_factory=lambda: RateLimit(3, 1 / 20))
-    """Stands in for the budget of a chat whose item cannot be opened."""
+    apologies: RateLimit = field(default_factory=lambda: RateLimit(3, 1 / 20))
+    """Stands in for a chat's budget of replies, since the store may be what has failed."""
     uploads: dict[Hashable, Upload] = field(default_factory=dict)
     """The latest pictures, by what they show."""
 

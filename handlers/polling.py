@@ -16,8 +16,7 @@ from typing import Any, TypeAlias
 from engine.table.actions import Trouble
 from handlers.bot import Bot
 from handlers.chat.replies import Answer
-from handlers.chat.updates import apologise, handle_update, turn_down_for_upgrade
-from handlers.stored.repository import NewerFormat
+from handlers.chat.updates import apologise, handle_update
 from handlers.stored.retry import TryLater
 from handlers.tables.waking import wake
 from infra.faults import CallFailed
@@ -118,8 +117,6 @@ class Poller:
         for pause in RETRY_PAUSES:
             try:
                 answer = await handle_update(self._bot, update)
-            except NewerFormat:
-                answer = await turn_down_for_upgrade(self._bot, update)
             except TryLater as fault:
                 log.warning("Will try an update again: %s", fault)
                 await apologise_once()

@@ -4,12 +4,10 @@ from dataclasses import replace
 
 from engine.table.refusals import Refusal, Why
 from handlers.chat.commands import guiding
-from handlers.chat.commands.directory import COMMANDS, Command
+from handlers.chat.commands.directory import COMMANDS
 from handlers.chat.reading import FORWARDED, TOO_LONG
 from handlers.chat.replies import Reply, say
 from handlers.chat.request import Request
-from handlers.stored.repository import NewerFormat
-from handlers.tables.seats import Visits
 
 
 async def carry_out(request: Request) -> Reply | None:
@@ -19,27 +17,11 @@ async def carry_out(request: Request) -> Reply | None:
     if command:
         request = replace(request, purpose=command.purpose)
     if not request.names_its_table and not (command and command.visits_itself):
-        request = replace(request, visits=await _visit_tables(request))
-        if any(outcome.took_effect for outcome in request.visits.outcomes):
-            return None  # A repeat. By now the same words might fit another table.
-    try:
-        return await _run(command, request)
-    except Refusal:
-        if request.visits.is_complete:
-            raise
-        raise NewerFormat("it may be meant for a table of a newer format") from None
-
-
-async def _visit_tables(request: Request) -> Visits:
-    try:
         if request.command == "start" and request.argument.startswith("join"):
             await say(request, await guiding.greet_newcomer(request))
-        return await request.lookups.visit_tables(request.caller)
-    except NewerFormat:
-        return Visits(is_complete=False)  # The command may not need their profile.
-
-
-async def _run(command: Command | None, request: Request) -> Reply | None:
+        request = replace(request, visits=await request.lookups.visit_tables(request.caller))
+        if any(outcome.took_effect for outcome in request.visits):
+            return None  # A repeat. By now the same words might fit another table.
     if request.command == FORWARDED:
         return await guiding.forwarded(request)
     if command is None or not (command.typed or request.tap):

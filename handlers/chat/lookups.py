@@ -7,7 +7,8 @@ from handlers.bot import Bot
 from handlers.stored.group import GROUPS, Group, Home, find_home
 from handlers.stored.profile import PROFILES, Profile
 from handlers.tables.caller import Caller
-from handlers.tables.seats import Visits, visit_tables
+from handlers.tables.outcome import Outcome
+from handlers.tables.seats import visit_tables
 
 
 class Lookups:
@@ -37,7 +38,7 @@ class Lookups:
         self._home = Home(home_id, await GROUPS.update(self._bot, home_id, edit))
         return self._home
 
-    async def visit_tables(self, caller: Caller) -> Visits:
+    async def visit_tables(self, caller: Caller) -> list[Outcome]:
         caller = caller._replace(profile=await self.profile())
         self._profile, visits = await visit_tables(self._bot, caller)
         return visits

@@ -1,8 +1,6 @@
 """News of who is in a chat: the bot added, removed or blocked, a player gone, a group changed."""
 
-import logging
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import partial
 
 import telegram
@@ -16,67 +14,52 @@ from handlers.chat.replies import say
 from handlers.chat.request import Request
 from handlers.stored.group import GROUPS, Group, find_home, leave_forwarding_address
 from handlers.stored.profile import PROFILES
-from handlers.stored.repository import NewerFormat
 from handlers.tables.caller import Caller, GroupChat
 from handlers.tables.operations import Decline, LoseGroup, MoveGroup, Operation, Visit
 from handlers.tables.service import act
 from handlers.venues import TableKey
 from infra.telegram import Address
 
-log = logging.getLogger(__name__)
-
 _GONE = ("left", "kicked")
 
 
 async def bot_status_changed(bot: Bot, update_id: int, news: telegram.ChatMemberUpdated) -> None:
     chat, is_gone = news.chat, news.new_chat_member.status in _GONE
-    with _passing_over_newer_items():
-        if chat.type == "private" and is_gone:
-            await _blocked(bot, update_id, chat.id)
-        elif chat.type in ("group", "supergroup") and is_gone:
-            await _removed(bot, update_id, chat.id)
-        elif chat.type == "group" and news.old_chat_member.status in _GONE:
-            # For a supergroup this also comes when a group has only been upgraded, so there the
-            # greeting waits for the service message.
-            adder, here = sender_of(news.from_user), Address(chat.id)
-            await _added(request_from(bot, update_id, adder, here, title_of(chat)))
+    if chat.type == "private" and is_gone:
+        await _blocked(bot, update_id, chat.id)
+    elif chat.type in ("group", "supergroup") and is_gone:
+        await _removed(bot, update_id, chat.id)
+    elif chat.type == "group" and news.old_chat_member.status in _GONE:
+        # For a supergroup this also comes when a group has only been upgraded, so there the
+        # greeting waits for the service message.
+        adder, here = sender_of(news.from_user), Address(chat.id)
+        await _added(request_from(bot, update_id, adder, here, title_of(chat)))
 
 
 async def handle_service_message(bot: Bot, update_id: int, message: telegram.Message) -> bool:
     """Whether it was one that matters to a game."""
     chat, me = message.chat.id, bot.telegram.id
-    with _passing_over_newer_items():
-        if message.migrate_to_chat_id:
-            await _moved(bot, update_id, chat, message.migrate_to_chat_id)
-        elif message.migrate_from_chat_id:
-            await _moved(bot, update_id, message.migrate_from_chat_id, chat)
-        elif message.left_chat_member and message.left_chat_member.id == me:
-            await _removed(bot, update_id, chat)
-        elif message.left_chat_member:
-            await _player_left(bot, update_id, chat, message.left_chat_member.id)
-        elif message.new_chat_title:
-            await _renamed(bot, GroupChat(chat, title_of(message.chat)))
-        elif message.group_chat_created or any(user.id == me for user in message.new_chat_members):
-            if request := bare_request(bot, update_id, message):
-                await _added(request)
-        else:
-            return False
+    if message.migrate_to_chat_id:
+        await _moved(bot, update_id, chat, message.migrate_to_chat_id)
+    elif message.migrate_from_chat_id:
+        await _moved(bot, update_id, message.migrate_from_chat_id, chat)
+    elif message.left_chat_member and message.left_chat_member.id == me:
+        await _removed(bot, update_id, chat)
+    elif message.left_chat_member:
+        await _player_left(bot, update_id, chat, message.left_chat_member.id)
+    elif message.new_chat_title:
+        await _renamed(bot, GroupChat(chat, title_of(message.chat)))
+    elif message.group_chat_created or any(user.id == me for user in message.new_chat_members):
+        if request := bare_request(bot, update_id, message):
+            await _added(request)
+    else:
+        return False
     return True
-
-
-@contextmanager
-def _passing_over_newer_items() -> Iterator[None]:
-    """A repeat would hold back the whole chat, and a failed send or a timer tells the same."""
-    try:
-        yield
-    except NewerFormat as newer:
-        log.warning("Passed over news of a chat: %s", newer)
 
 
 async def _tell(bot: Bot, update_id: int, tables: Iterable[TableKey], news: Operation) -> None:
     for key in tables:
-        with _passing_over_newer_items():
-            await act(bot, key, Caller(update_id), news)
+        await act(bot, key, Caller(update_id), news)
 
 
 async def _added(request: Request) -> None:
@@ -85,8 +68,7 @@ async def _added(request: Request) -> None:
 
 async def _renamed(bot: Bot, group: GroupChat) -> None:
     for key in (await find_home(bot, group.id)).tables:
-        with _passing_over_newer_items():
-            await act(bot, key, Caller(group=group), Visit())
+        await act(bot, key, Caller(group=group), Visit())
 
 
 async def _removed(bot: Bot, update_id: int, chat: int) -> None:

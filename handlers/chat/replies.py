@@ -10,11 +10,9 @@ from handlers.delivery.pictures import send_under
 from handlers.delivery.reply_budget import Slot, claim_slot
 from handlers.messages.speech.voice import Voice, plain, shown_length
 from handlers.messages.story.packing import Picture
-from handlers.stored.repository import NewerFormat
 from handlers.stored.retry import TryLater
 from infra.allowance import Priority
 from infra.faults import CallFailed
-from infra.rate import Verdict
 from infra.telegram import LONGEST_ALERT, LONGEST_CAPTION, Address, Keyboard, Message
 
 
@@ -110,9 +108,6 @@ async def send_here(request: Request, reply: Reply) -> bool:
             slot = await claim_slot(
                 request.bot, (await request.lookups.home()).id, request.update_id
             )
-        except NewerFormat:
-            spare = request.bot.spare_replies.judge(request.address.chat, request.bot.clock())
-            slot = Slot.CLAIMED if spare is Verdict.ALLOWED else Slot.NONE_FREE
         except TryLater:
             slot = Slot.NONE_FREE
         if slot is Slot.ALREADY_USED:
@@ -126,9 +121,7 @@ async def send_here(request: Request, reply: Reply) -> bool:
 
 
 async def _is_reachable(request: Request) -> bool:
-    with suppress(NewerFormat):
-        return request.sender.is_real and (await request.lookups.profile()).reachable
-    return True  # Trying costs nothing but the call.
+    return request.sender.is_real and (await request.lookups.profile()).reachable
 
 
 async def _send(request: Request, to: Address, reply: Reply) -> bool:

@@ -4,6 +4,7 @@ So every command works both ways, and only the manner of the reply differs.
 """
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from engine.table.actions import Precondition
 from handlers.bot import Bot
 from handlers.chat.lookups import Lookups
 from handlers.tables.caller import Caller, GroupChat, Purpose
-from handlers.tables.seats import Visits
+from handlers.tables.outcome import Outcome
 from handlers.venues import TableKey
 from infra.telegram import Address
 
@@ -52,7 +53,7 @@ class Request:
     replied_to: Sender | None = None
     in_forum: bool = False
     purpose: Purpose = Purpose.PLAYING
-    visits: Visits = field(default_factory=Visits)
+    visits: Sequence[Outcome] = ()
     """Made before the command runs, if the request names no table."""
 
     @property
@@ -67,7 +68,7 @@ class Request:
     @property
     def has_arrived(self) -> bool:
         """Whether this request's visits have brought its sender back to a table, or seated them."""
-        return any(outcome.arrived for outcome in self.visits.outcomes)
+        return any(outcome.arrived for outcome in self.visits)
 
     @property
     def caller(self) -> Caller:

@@ -13,9 +13,8 @@ from handlers.chat.replies import Answer, EarlyReply, Manner, Reply, say
 from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
 from handlers.languages import ENGLISH
-from handlers.messages.refusals import refusal_text, upgrade_text
+from handlers.messages.refusals import refusal_text
 from handlers.messages.speech.voice import Voice, lines
-from handlers.stored.repository import NewerFormat
 from handlers.stored.retry import TryLater
 from handlers.tables.admission import UnderMaintenance
 from handlers.tables.outcome import Refused
@@ -49,16 +48,6 @@ async def handle_update(bot: Bot, data: object) -> Answer | None:
         return Answer(update.callback_query.id) if update.callback_query else None
 
 
-async def turn_down_for_upgrade(bot: Bot, data: object) -> Answer | None:
-    """Answer a tap on an item of a newer format, where no newer release is about to take over."""
-    update = _parse(bot, data)
-    request = _request_in(bot, update) if update else None
-    if request is None or request.tap is None:
-        return None
-    voice = Voice(bot.telegram.username, request.sender.language or ENGLISH)
-    return Answer(request.tap.id, voice.finish(upgrade_text(voice)), alert=True)
-
-
 async def apologise(bot: Bot, data: object, *, gave_up: bool) -> Answer | None:
     """Say that an update keeps failing. The store may be the cause, so this does without it."""
     update = _parse(bot, data)
@@ -72,7 +61,7 @@ async def apologise(bot: Bot, data: object, *, gave_up: bool) -> Answer | None:
         text = voice.t("I cannot do that just now. I will keep trying for a few minutes.")
     if request.tap and not gave_up:
         return Answer(request.tap.id, voice.finish(text), alert=True)
-    if bot.spare_replies.judge(request.address.chat, bot.clock()) is Verdict.ALLOWED:
+    if bot.apologies.judge(request.address.chat, bot.clock()) is Verdict.ALLOWED:
         with suppress(CallFailed):
             await bot.telegram.send(request.address, Message(voice.finish(text)))
     return None
@@ -127,10 +116,3 @@ async def _reply_to(request: Request) -> Reply | None:
             return Reply(voice, voice.t("Already done."), Manner.NOD)
         notice = voice.verbatim(refusal.notice) if isinstance(refusal, UnderMaintenance) else ""
         return Reply(voice, lines(refusal_text(voice, refusal.why), notice))
-    except NewerFormat as newer:
-        # Telegram repeats a tap for minutes, but a message for a day, holding back its whole chat.
-        if request.tap:
-            raise
-        log.warning("Could not carry out a command: %s", newer)
-        voice = await voice_for(request)
-        return Reply(voice, upgrade_text(voice))

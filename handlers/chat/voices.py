@@ -1,14 +1,11 @@
 """The voice in which a request is answered."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from handlers.chat.request import Request
 from handlers.languages import ENGLISH
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
-from handlers.stored.profile import Profile
-from handlers.stored.repository import NewerFormat
 from handlers.tables.outcome import TableView
 
 
@@ -18,19 +15,15 @@ async def voice_for(
     """Only its tapper sees the answer to a tap, so even in a group that is in their own voice."""
     people, me, lookups = table.people if table else {}, request.sender.id, request.lookups
     # An update need not say its sender's language, and then the last one known will do.
-    known = [people, *(visit.view.people for visit in reversed(request.visits.outcomes))]
+    known = [people, *(visit.view.people for visit in reversed(request.visits))]
     last_known = next((copies[me].language for copies in known if me in copies), ENGLISH)
     name, language = request.bot.telegram.username, request.sender.language or last_known
-    # Settings that a newer release has written are no reason to stay silent.
     if request.in_group and (for_chat or not request.tap):
-        with suppress(NewerFormat):
-            language = (await lookups.home()).group.language or language
+        language = (await lookups.home()).group.language or language
         return Voice.for_group(name, people, language)
     if lookups.known_profile is None and me in people:
         return replace(Voice.for_person(name, people, me), in_group=request.in_group)
-    profile = Profile()
-    with suppress(NewerFormat):
-        profile = await lookups.profile()
+    profile = await lookups.profile()
     language = profile.language or language
     return Voice(
         name,

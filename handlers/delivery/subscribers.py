@@ -5,7 +5,6 @@ It goes beside the table's outbox and needs no lease, so however long the list, 
 
 import asyncio
 from collections.abc import Collection
-from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -18,7 +17,7 @@ from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
 from handlers.stored.group import GROUPS, Group, Subscription
 from handlers.stored.profile import PROFILES
-from handlers.stored.repository import DAY, NewerFormat
+from handlers.stored.repository import DAY
 from handlers.stored.stored_table import StoredTable
 from handlers.venues import TableKey
 from infra.allowance import Priority
@@ -57,21 +56,20 @@ async def tell_subscribers(bot: Bot, key: TableKey, stored: StoredTable) -> int 
         return now + 2 * AFTER_TROUBLE if view.lobby else None
 
     async def tell(player: PlayerId) -> bool:
-        with suppress(NewerFormat):
-            profile = await PROFILES.get(bot, player)
-            if profile.reachable and key.home in profile.notified_by and player in group.notify:
-                language = profile.language or group.notify[player]
-                voice = Voice(bot.telegram.username, language, reader=profile.reader)
-                message = announcement(
-                    Scene(voice, key, stored.chat, view, stored.clock_lead),
-                    now,
-                    always=group.subscriptions.get(player, Subscription()).always,
-                )
-                await bot.allowance.wait_for_turn(Priority.NOTICE)
-                async with bot.allowance.watching(key, player):
-                    await bot.telegram.send(Address(player, profile.thread), message)
-                return True
-        return False
+        profile = await PROFILES.get(bot, player)
+        if not (profile.reachable and key.home in profile.notified_by and player in group.notify):
+            return False
+        language = profile.language or group.notify[player]
+        voice = Voice(bot.telegram.username, language, reader=profile.reader)
+        message = announcement(
+            Scene(voice, key, stored.chat, view, stored.clock_lead),
+            now,
+            always=group.subscriptions.get(player, Subscription()).always,
+        )
+        await bot.allowance.wait_for_turn(Priority.NOTICE)
+        async with bot.allowance.watching(key, player):
+            await bot.telegram.send(Address(player, profile.thread), message)
+        return True
 
     async def try_to_tell(player: PlayerId) -> bool | None:
         """Whether they were reached, or None if it is worth another try."""

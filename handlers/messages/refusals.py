@@ -79,8 +79,3 @@ def refusal_text(voice: Voice, why: Why) -> str:
             "so rounds cannot go with limit or ending. Choose one or the other."
         ),
     }[why]
-
-
-def upgrade_text(voice: Voice) -> str:
-    """For what needs an item that only a newer release can open."""
-    return voice.t("I am being updated, and cannot do that just now. Please try again in a minute.")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from engine.options import Options
 from engine.players import PlayerId
 from handlers.bot import Bot
-from handlers.stored.formats import Fields, Format, added_field, advisory_field
+from handlers.stored.formats import fields_appended
 from handlers.stored.repository import DAY, Repository
 from handlers.venues import TableKey
 
@@ -73,26 +73,12 @@ def _rewound(group: Group, seconds: int) -> Group:
     )
 
 
-def options_in_group(group: Fields) -> list[Fields]:
-    return [group[3]]
-
-
-_FORMAT_2: Format = (
-    advisory_field(10, {}),  # subscriptions
-    advisory_field(11, {}),  # announced
-    added_field({}),  # banned
-    added_field("1", to=options_in_group),  # tables
-    added_field("one", to=options_in_group),  # sides
-    added_field(False, to=options_in_group),  # draft
-)
-
-
 GROUPS = Repository(
     "group",
     "group",
     Group,
     lasts=lambda group: None if group.alias_of else 400 * DAY,
-    later_formats=[_FORMAT_2],
+    upgrades=[fields_appended],
     rewind=_rewound,
 )
 

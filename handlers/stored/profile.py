@@ -1,10 +1,8 @@
 """What is stored about one person, apart from their statistics."""
 
-import re
-
 from msgspec import Struct
 
-from handlers.stored.formats import Change, Fields, Format, added_field, advisory_field
+from handlers.stored.formats import fields_appended
 from handlers.stored.repository import DAY, Repository
 
 MOST_TABLES = 20
@@ -34,25 +32,9 @@ class Profile(Struct, frozen=True, array_like=True):
     pictures: bool = True
 
 
-def _drop_newer_keys(profile: Fields) -> None:
-    """Format 1 knows only keys that are a chat's id."""
-    profile[4] = {name: since for name, since in profile[4].items() if not re.search("[a-z]", name)}
-
-
-_FORMAT_2: Format = (
-    advisory_field(7, False),  # offered_brief
-    advisory_field(8, None),  # thread
-    advisory_field(9, False),  # has_searched
-    advisory_field(10, 0),  # reviewed_at
-    added_field(False),  # brief
-    added_field(True),  # pictures
-    Change(lambda profile: None, _drop_newer_keys),
-)
-
-
 def _lasts(profile: Profile) -> int:
     """An erased one is needed only for as long as Telegram may repeat an update."""
     return DAY if profile == Profile(updates=profile.updates) else 400 * DAY
 
 
-PROFILES = Repository("person", "profile", Profile, lasts=_lasts, later_formats=[_FORMAT_2])
+PROFILES = Repository("person", "profile", Profile, lasts=_lasts, upgrades=[fields_appended])

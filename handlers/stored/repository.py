@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec import msgpack
 
 from handlers.bot import Bot
-from handlers.stored.formats import Format, in_lowest_format, upgraded
+from handlers.stored.formats import Upgrade, upgraded
 from handlers.stored.retry import TryLater, persist
 from infra.store import Conflict, Item, Key
 
@@ -24,7 +24,7 @@ CLOCKS_DIFFER_BY = 2
 
 
 class NewerFormat(TryLater):
-    """A later release wrote the item, and may be about to replace this one. It is left as it is."""
+    """A later release wrote the item, and is about to replace this one. It is left as it is."""
 
 
 def check_clock(bot: Bot, read_at: int) -> None:
@@ -45,14 +45,14 @@ class Repository(Generic[T]):
     type: type[T]
     lasts: Callable[[T], int | None]
     """Seconds from the last write until the item expires, or None if it never does."""
-    later_formats: Sequence[Format] = ()
-    """Formats 2 and up. Without one, an older release would drop what it does not know."""
+    upgrades: Sequence[Upgrade] = ()
+    """To formats 2 and up. Without one, an older release would drop what it does not know."""
     rewind: Callable[[T, int], T] | None = None
     """Moves an item's times back by so many seconds, after the clock has been set back."""
 
     @property
     def newest_format(self) -> int:
-        return 1 + len(self.later_formats)
+        return 1 + len(self.upgrades)
 
     @cached_property
     def _decoder(self) -> msgpack.Decoder[T]:
@@ -72,15 +72,15 @@ class Repository(Generic[T]):
                 f"a {self.kind} item has format {item.format}, "
                 f"and this release reads up to {self.newest_format}"
             )
-        data = upgraded(zlib.decompress(item.data), self.later_formats[item.format - 1 :])
+        data = upgraded(zlib.decompress(item.data), self.upgrades[item.format - 1 :])
         return Loaded(self._decoder.decode(data), item.version)
 
     def pack(self, name: int | str, value: T, version_read: int, now: int) -> Item:
         # A blank item holds nothing, but its version must outlast any write still on its way.
         lasts = DAY if value == self.type() else self.lasts(value)
         expires_at = None if lasts is None else now + lasts
-        number, data = in_lowest_format(msgpack.encode(value), self.later_formats)
-        return Item(self.key(name), version_read + 1, number, zlib.compress(data), expires_at)
+        data = zlib.compress(msgpack.encode(value))
+        return Item(self.key(name), version_read + 1, self.newest_format, data, expires_at)
 
     async def load(self, bot: Bot, name: int | str) -> Loaded[T]:
         """One read, for use inside `persist`."""

@@ -5,7 +5,7 @@ from msgspec import Struct
 from engine.computer.position import Level
 from engine.players import PlayerId
 from engine.table.events import Tally
-from handlers.stored.formats import advisory_field
+from handlers.stored.formats import fields_appended
 from handlers.stored.repository import DAY, Repository
 
 MOST_RANKED = 200
@@ -46,11 +46,5 @@ class League(Struct, frozen=True, array_like=True):
 
 
 # A league lasts while anyone plays in its group, so the way to it must not expire first.
-CAREERS = Repository(
-    "person",
-    "career",
-    Career,
-    lasts=lambda _: None,
-    later_formats=[(advisory_field(2, {}), advisory_field(3, []))],
-)
+CAREERS = Repository("person", "career", Career, lasts=lambda _: None, upgrades=[fields_appended])
 LEAGUES = Repository("group", "league", League, lasts=lambda _: 400 * DAY)

@@ -14,7 +14,7 @@ from engine.table.events import Event, Fact, GameEnded, Unfinished
 from engine.table.state import Table
 from engine.table.timers import rewound
 from handlers.stored.repository import DAY, Repository
-from handlers.stored.table_formats import FORMAT_2
+from handlers.stored.table_formats import to_format_2
 from infra.telegram import Address
 
 MOST_WATCHERS = 20
@@ -177,6 +177,6 @@ TABLES = Repository(
     "table",
     StoredTable,
     lasts=lambda _: 30 * DAY,
-    later_formats=[FORMAT_2],
+    upgrades=[to_format_2],
     rewind=_rewound,
 )

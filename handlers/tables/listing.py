@@ -12,7 +12,6 @@ from engine.table.state import Game, Lobby, Split
 from handlers.bot import Bot
 from handlers.delivery.outbox import pending_for
 from handlers.stored.profile import MOST_TABLES, PROFILES, Profile
-from handlers.stored.repository import NewerFormat
 from handlers.stored.stored_table import TABLES, StoredTable
 from handlers.tables.anonymising import anonymised
 from handlers.tables.publishing import save_and_deliver
@@ -91,7 +90,7 @@ async def _has_forgotten(bot: Bot, me: PlayerId, entry: tuple[str, int]) -> bool
     """A table that has no more need of them forgets them, since /forget will not find it."""
     key, since = TableKey.parse(entry[0]), entry[1]
     edit = partial(_forget_if_finished, key, me, is_new=since + SEAT_GRACE > bot.now())
-    with suppress(NewerFormat, _StillNeeded):
+    with suppress(_StillNeeded):
         await save_and_deliver(bot, key, edit)
         return True
     return False

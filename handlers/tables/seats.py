@@ -1,9 +1,7 @@
 """One person and their tables: visiting them all, and asking for a seat at another."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,7 +9,6 @@ from engine.players import PlayerId
 from engine.table.actions import Arrive, Precondition
 from handlers.bot import Bot
 from handlers.stored.profile import PROFILES, Profile
-from handlers.stored.repository import NewerFormat
 from handlers.stored.stored_table import TABLES, Person, StoredTable
 from handlers.tables.caller import Caller
 from handlers.tables.calling import call
@@ -23,26 +20,20 @@ from handlers.tables.transitions import apply, with_person
 from handlers.venues import TableKey
 
 
-class Visits(NamedTuple):
-    outcomes: tuple[Outcome, ...] = ()
-    """At each table that knows the caller, with the one that they joined last at the end."""
-    is_complete: bool = True
-    """False if a newer release has written one of their tables, or the list of them."""
+async def visit_tables(bot: Bot, caller: Caller) -> tuple[Profile, list[Outcome]]:
+    """A private message shows that the chat works, and is a sign of life at every table.
 
-
-async def visit_tables(bot: Bot, caller: Caller) -> tuple[Profile, Visits]:
-    """A private message shows that the chat works, and is a sign of life at every table."""
+    There is an outcome for each table that knows the caller, in the order that they joined them.
+    """
     me, profile = caller.id, caller.profile
     assert me is not None and profile is not None
-    outcomes, strangers, is_complete = [], [], True
+    outcomes, strangers = [], []
     for name, since in profile.tables.items():
         try:
             outcomes.append(await call(bot, TableKey.parse(name), caller, lambda stored: stored))
         except Refused:
             if since + SEAT_GRACE < bot.now():
                 strangers.append((name, since))
-        except NewerFormat:
-            is_complete = False
 
     def note(profile: Profile) -> Profile:
         tables = dict(entry for entry in profile.tables.items() if entry not in strangers)
@@ -52,11 +43,11 @@ async def visit_tables(bot: Bot, caller: Caller) -> tuple[Profile, Visits]:
     if not profile.reachable and noted.tables:
         # A Join that was saved meanwhile found them unreachable, and is waiting for this visit.
         arrivals = {outcome.view.key for outcome in outcomes if outcome.arrived}
-        noted, (again, is_complete) = await visit_tables(bot, caller._replace(profile=noted))
+        noted, again = await visit_tables(bot, caller._replace(profile=noted))
         outcomes = [o._replace(arrived=o.arrived or o.view.key in arrivals) for o in again]
     if noted.brief:
         outcomes = await _note_if_at_several(bot, me, outcomes)
-    return noted, Visits(tuple(outcomes), is_complete)
+    return noted, outcomes
 
 
 async def ask_for_seat(
@@ -98,11 +89,8 @@ async def ask_for_seat(
 
 
 async def _look_at_all(bot: Bot, me: PlayerId, profile: Profile) -> list[Outcome]:
-    outcomes = []
-    for key in map(TableKey.parse, profile.tables):
-        with suppress(NewerFormat):
-            outcomes.append(Outcome(table_view(key, await TABLES.get(bot, str(key)), me)))
-    return outcomes
+    keys = map(TableKey.parse, profile.tables)
+    return [Outcome(table_view(key, await TABLES.get(bot, str(key)), me)) for key in keys]
 
 
 async def _note_if_at_several(bot: Bot, me: PlayerId, tables: list[Outcome]) -> list[Outcome]:

@@ -43,7 +43,7 @@ LEASE_SECONDS = 30
 SAFETY_NET_SECONDS = 60
 # A wake-up this late is taken for lost.
 OVERDUE_SECONDS = 30
-# After a rollback, a result may have to wait for the release that wrote its players' items.
+# A result that cannot be counted must stop waking its table in the end.
 COUNTING_TRIED_FOR = 30 * DAY
 
 

@@ -112,7 +112,7 @@ def _place_in_line(scene: Scene, me: int) -> str:
 
 async def arrival_reply(request: Request) -> Reply | None:
     """A table welcomes whoever it seats or takes back. A host or a latecomer needs more."""
-    for visit in request.visits.outcomes:
+    for visit in request.visits:
         lobby, me = visit.view.lobby, request.sender.id
         if me in visit.view.next_up or (visit.arrived and lobby and lobby.host == me):
             return await seat_reply(request, visit)

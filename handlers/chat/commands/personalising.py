@@ -77,7 +77,7 @@ async def _set(
     is_confirmed = await send_here(request, confirmation)
     visits = await request.lookups.visit_tables(request.caller)
     # A table that has just taken them back has sent their hand itself.
-    tables = [visit.view for visit in visits.outcomes if not visit.arrived and after != before]
+    tables = [visit.view for visit in visits if not visit.arrived and after != before]
     awaiting = [table for table in tables if table.game and request.sender.id in table.game.awaited]
     for table in awaiting[-MOST_HANDS:]:
         scene = await scene_for(request, table)

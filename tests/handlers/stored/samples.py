@@ -81,7 +81,7 @@ def meaning_of(value):
 
 
 def freeze(repository, value):
-    """Add a sample to the file of its kind, and of the format that this value needs."""
+    """Add a sample to the file of its kind, in the newest format."""
     item = repository.pack("sample", value, 0, now=0)
     data = base64.b64encode(item.data).decode()
     line = json.dumps({"key": item.key, "data": data, "meaning": meaning_of(value)})

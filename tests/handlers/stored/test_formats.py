@@ -10,15 +10,13 @@ import pytest
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from engine.options import Options
 from engine.table.events import GameEnded
-from handlers.stored.formats import Change, added_field, advisory_field
+from handlers.stored.formats import fields_appended
 from handlers.stored.kinds import KINDS
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import NewerFormat, Repository
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES, PendingEvent
-from handlers.stored.table_formats import options_in_table
 from infra.wakeups import Wakeup
 from tests.handlers.stored.samples import FOLDER, as_meant, item_of, samples
 
@@ -31,7 +29,6 @@ def opened(number, sample):
 
 def test_every_format_of_every_kind_of_item_and_every_event_has_a_sample():
     formats = {(n + 1, name) for name, kind in KINDS.items() for n in range(kind.newest_format)}
-    formats.remove((2, CAREERS.kind))  # It has only advisory fields, which travel in format 1.
     assert {(number, sample["key"][1]) for number, sample in FROZEN} == formats
     tables = [opened(*frozen) for frozen in FROZEN if frozen[1]["key"][1] == TABLES.kind]
     events = {type(entry.event) for table in tables for entry in table.outbox.pending}
@@ -54,24 +51,20 @@ def test_a_sample_that_opens_as_something_else_is_noticed():
 
 
 def test_what_is_stored_cannot_change_without_a_new_format():
-    """This is also what lets an older release open all that uses nothing new."""
     for number, sample in FROZEN:
-        again = KINDS[sample["key"][1]].pack("", opened(number, sample), 0, now=0)
-        assert again.format == number
-        assert zlib.decompress(again.data) == zlib.decompress(item_of(sample, number).data)
+        kind = KINDS[sample["key"][1]]
+        again = kind.pack("", opened(number, sample), 0, now=0)
+        assert again.format == kind.newest_format
+        if number == kind.newest_format:
+            assert zlib.decompress(again.data) == zlib.decompress(item_of(sample, number).data)
 
 
-def test_a_result_that_waits_to_be_counted_is_kept_in_format_1():
-    tables = (opened(*frozen) for frozen in FROZEN if frozen[1]["key"][1] == TABLES.kind)
-    stored = next(each for each in tables if each.table.result)
-    waiting = replace(stored, uncounted=(stored.table.result,))
-    item = TABLES.pack("", waiting, 0, now=0)
-    assert item.format == 1 and TABLES.open(item, 0).value == waiting
-
-    # As format 1 has it: one entry, for the group, a player and the statistics.
+def test_a_result_that_format_1_had_yet_to_count_is_still_to_be_counted():
+    tables = (sample for sample in samples(1) if sample["key"][1] == TABLES.kind)
+    item = item_of(next(each for each in tables if each["meaning"]["table"]["result"]), 1)
     fields = msgpack.decode(zlib.decompress(item.data))
-    *_, result = fields[3][0]
-    fields[3][0], fields[3][3] = [[5, result[1], [0, 7, -1]]], {-1: [9, 1]}
+    # One entry, for the group, a player and the statistics.
+    fields[3][0], fields[3][3] = [[5, fields[1][7], [0, 7, -1]]], {-1: [9, 1]}
     old = TABLES.open(item._replace(data=zlib.compress(msgpack.encode(fields))), 0).value
     (entry,) = old.outbox.pending
     assert isinstance(entry.event, GameEnded) and old.uncounted == (entry.event,)
@@ -111,56 +104,24 @@ def _reader_to_speech(profile):
     profile.insert(0, "full" if profile.pop(1) else "off")
 
 
-def _speech_to_reader(profile):
-    profile.insert(1, profile.pop(0) != "off")
-
-
-def release(kind, *later_formats):
-    return Repository("person", "profile", kind, lambda _: None, later_formats)
+def release(kind, *upgrades):
+    return Repository("person", "profile", kind, lambda _: None, upgrades)
 
 
 FIRST = release(Profile1)
-SECOND = release(Profile2, [added_field("")])
-THIRD = release(Profile3, *SECOND.later_formats, [Change(_reader_to_speech, _speech_to_reader)])
-
-
-def test_an_advisory_field_travels_in_the_older_format():
-    second = release(Profile2, [advisory_field(7, "")])
-    profile = Profile2("ar", nickname="Duck")
-    item = second.pack("", profile, 0, now=0)
-    assert item.format == 1 and second.open(item, 0).value == profile
-    assert FIRST.open(item, 0).value == Profile1("ar")
-    assert second.open(FIRST.pack("", Profile1("ar"), 0, now=0), 0).value == Profile2("ar")
-
-
-def test_every_place_where_a_table_keeps_options_is_found():
-    for stored in (opened(*frozen) for frozen in FROZEN if frozen[1]["key"][1] == TABLES.kind):
-        found = options_in_table(msgpack.decode(msgpack.encode(stored)))
-        assert len(found) == repr(stored).count("Options(")
-        assert all(msgspec.convert(options, Options) for options in found)
+SECOND = release(Profile2, fields_appended)
+THIRD = release(Profile3, fields_appended, _reader_to_speech)
 
 
 def test_a_kind_of_item_goes_through_an_added_field_and_a_reshaped_one():
     sample = next(s for s in samples(1) if s["release"] == "724a0e9" and s["meaning"].get("reader"))
-    old = item_of(sample, 1)
-    profile = THIRD.open(old, 0).value
+    profile = THIRD.open(item_of(sample, 1), 0).value
     assert (profile.speech, profile.nickname, profile.taught) == ("full", "", True)
     assert profile.tables == sample["meaning"]["tables"]
 
-    plain = THIRD.pack("", profile, 0, now=0)
-    assert plain.format == 1 and zlib.decompress(plain.data) == zlib.decompress(old.data)
-
-    named = THIRD.pack("", replace(profile, nickname="Duck"), 0, now=0)
-    second = SECOND.open(named, 0).value
-    assert named.format == SECOND.newest_format and (second.reader, second.nickname) == (
-        True,
-        "Duck",
-    )
-    assert THIRD.open(named, 0).value == replace(profile, nickname="Duck")
-
-    brief = THIRD.pack("", replace(profile, speech="brief"), 0, now=0)
-    assert brief.format == THIRD.newest_format and THIRD.open(brief, 0).value.speech == "brief"
-    for older, item in ((FIRST, named), (SECOND, brief)):
+    named = SECOND.pack("", Profile2(reader=True, nickname="Duck"), 0, now=0)
+    assert THIRD.open(named, 0).value == Profile3("full", nickname="Duck")
+    for older, item in ((FIRST, named), (SECOND, THIRD.pack("", profile, 0, now=0))):
         with pytest.raises(NewerFormat):
             older.open(item, 0)
 
