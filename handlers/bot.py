@@ -1,17 +1,16 @@
 """The bot's wiring. Lambda, long polling, the playground and the tests differ only here."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random, SystemRandom
 from typing import Protocol, TypeVar
 
-from telegram.request import BaseRequest
-
 from engine.table.actions import Trouble
 from infra.allowance import Allowance
+from infra.clock import Clock
+from infra.connection import DatedRequest
 from infra.faults import CallFailed, Fault
 from infra.rate import RateLimit
 from infra.settings import Settings
@@ -44,12 +43,12 @@ class Bot:
     store: Store
     wakeups: WakeupQueue
     telegram: Telegram
-    clock: Callable[[], float]
+    clock: Clock
     rng: Random
     offload: Offload
     allowance: Allowance
-    trouble_with: Callable[[Collection[int], int], Awaitable[Trouble | None]]
-    """Whether these people's moves may be waiting to be read. It is given Telegram's time."""
+    trouble_with: Callable[[Collection[int]], Awaitable[Trouble | None]]
+    """Whether these people's moves may be waiting to be read."""
     budgeted: bool
     """Whether groups have Telegram's limit of messages a minute. The playground's do not."""
     rate_limit: RateLimit = field(default_factory=RateLimit)
@@ -67,13 +66,14 @@ def build_bot(
     store: Store,
     wakeups: WakeupQueue,
     *,
-    clock: Callable[[], float] = time.time,
+    clock: Clock | None = None,
     rng: Random | None = None,
-    request: BaseRequest | None = None,
+    request: DatedRequest | None = None,
     offload: Offload = asyncio.to_thread,
     budgeted: bool = True,
 ) -> Bot:
-    telegram = Telegram(settings, request)
+    clock = clock or Clock()
+    telegram = Telegram(settings, request, clock)
     return Bot(
         settings,
         store,
@@ -82,17 +82,17 @@ def build_bot(
         clock,
         rng or SystemRandom(),
         offload,
-        Allowance(clock),
+        Allowance(clock.steady),
         partial(_webhook_trouble, telegram),
         budgeted,
     )
 
 
-async def _webhook_trouble(telegram: Telegram, _: Collection[int], now: int) -> Trouble | None:
+async def _webhook_trouble(telegram: Telegram, _: Collection[int]) -> Trouble | None:
     """Telegram says how many updates are waiting for the webhook, though not whose they are."""
     try:
         waiting, failed_at = await telegram.backlog()
     except CallFailed as failure:
         return Trouble.OUTAGE if failure.fault is Fault.UNKNOWN else None
-    is_failing = waiting and failed_at + RETRIED_WITHIN > now
+    is_failing = waiting and failed_at + RETRIED_WITHIN > telegram.clock()
     return Trouble.MOVES_WAITING if is_failing or waiting >= BACKLOG else None

@@ -55,8 +55,8 @@ class Poller:
         self._latest_of: dict[int | None, asyncio.Task[None]] = {}
         self._failing: set[int | None] = set()
 
-    async def trouble_with(self, players: Collection[int], now: int) -> Trouble | None:
-        if await self._bot.trouble_with(players, now) is Trouble.OUTAGE:
+    async def trouble_with(self, players: Collection[int]) -> Trouble | None:
+        if await self._bot.trouble_with(players) is Trouble.OUTAGE:
             return Trouble.OUTAGE
         is_waiting = any(not self._latest_of[p].done() for p in players if p in self._latest_of)
         return Trouble.MOVES_WAITING if self._is_behind or is_waiting else None

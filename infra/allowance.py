@@ -123,4 +123,4 @@ class Allowance:
         return int(min(MOST_PER_SECOND, self._slowed_to + recovered))
 
     def _within(self, seconds: int, time: float) -> bool:
-        return 0 <= self._clock() - time < seconds
+        return self._clock() - time < seconds

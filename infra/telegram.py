@@ -1,15 +1,16 @@
 """The Bot API calls that a game makes."""
 
 import logging
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import telegram
 from telegram import error
-from telegram.request import BaseRequest
 
-from infra.connection import CALL_TIMEOUT, Connection
+from infra.clock import Clock
+from infra.connection import CALL_TIMEOUT, Connection, DatedRequest
 from infra.faults import CallFailed, classified
 from infra.settings import Settings
 
@@ -22,6 +23,7 @@ LONGEST_CAPTION = 1024
 LONGEST_ALERT = 200
 # For how long the bot's username is trusted, and for how long once a command has named another.
 NAME_LASTS, DOUBT_LASTS = 3600, 10
+MOST_READINGS = 3
 # A busy bot always has a few updates on their way. This many are a backlog.
 BACKLOG = 20
 
@@ -51,8 +53,6 @@ class Message(NamedTuple):
 
 class Sent(NamedTuple):
     id: int
-    date: int
-    """By Telegram's clock."""
     file_id: str | None = None
     """Sends its picture again, with no upload."""
 
@@ -70,9 +70,12 @@ _NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 class Telegram:
     """A call that fails raises `CallFailed`."""
 
-    def __init__(self, settings: Settings, request: BaseRequest | None = None) -> None:
+    def __init__(
+        self, settings: Settings, request: DatedRequest | None = None, clock: Clock | None = None
+    ) -> None:
+        self.clock = clock or Clock()
         # One pool for both uses, because building a second costs a cold start 20 ms or more.
-        request = request or Connection()
+        self._request = request = request or Connection()
         self.client = telegram.Bot(
             settings.token,
             base_url=f"{settings.api_url}/bot",
@@ -81,23 +84,33 @@ class Telegram:
         )
         self.id = int(settings.token.partition(":")[0])
         self.username = ""
-        self._identified_at = self._doubted_at = 0.0
+        self._identified_at = self._doubted_at = -math.inf
 
-    async def identify(self, now: float, *, in_doubt: bool = False) -> None:
-        """Learn the bot's username, and now and then whether its owner has changed it."""
-        asked_at = self._doubted_at if in_doubt else self._identified_at
-        if self.username and 0 <= now - asked_at < (DOUBT_LASTS if in_doubt else NAME_LASTS):
+    async def identify(self, *, in_doubt: bool = False) -> None:
+        """Learn the bot's username and the time, and now and then whether either has changed."""
+        now, in_doubt = self.clock.steady(), in_doubt or self.clock.is_in_doubt
+        due = self._doubted_at + DOUBT_LASTS if in_doubt else self._identified_at + NAME_LASTS
+        if self.username and now < due:
             return
-        self._identified_at, self._doubted_at = now, now if in_doubt else self._doubted_at
+        self._identified_at = now
+        if in_doubt and self.username:
+            self._doubted_at = now
         try:
-            with classified():
-                self.username = (await self.client.get_me()).username or ""
+            for _ in range(MOST_READINGS):
+                asked_at = self.clock.steady()
+                with classified():
+                    name = (await self.client.get_me()).username or ""
+                self.clock.note(self._request.date, asked_at)
+                if not self.clock.is_rough:
+                    break
+            self.username = name
         except CallFailed:
             if not self.username:
                 raise
 
     async def send(self, to: Address, message: Message, picture: bytes | str | None = None) -> Sent:
         """Send the message, as the picture's caption if there is one."""
+        asked_at = self.clock.steady()
         with classified():
             if picture is None:
                 sent = await self.client.send_message(
@@ -120,11 +133,8 @@ class Telegram:
                     reply_markup=_markup(message.keyboard),
                     disable_notification=message.silent,
                 )
-        return Sent(
-            sent.message_id,
-            int(sent.date.timestamp()),
-            sent.photo[-1].file_id if sent.photo else None,
-        )
+        self.clock.note(int(sent.date.timestamp()), asked_at)
+        return Sent(sent.message_id, sent.photo[-1].file_id if sent.photo else None)
 
     async def send_file(self, to: Address, caption: str, name: str, content: bytes) -> None:
         with classified():

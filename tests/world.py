@@ -19,13 +19,14 @@ import zlib
 from random import Random
 
 from msgspec import msgpack
-from telegram.request import BaseRequest
 
 from handlers import webhook
 from handlers.bot import build_bot
 from handlers.stored.stored_table import TABLES
 from handlers.venues import TableKey
 from handlers.wakeup import wake
+from infra.clock import Clock
+from infra.connection import DatedRequest
 from infra.settings import Settings
 from infra.sqlite import SqliteStore
 from playground.telegram import Telegram
@@ -48,7 +49,7 @@ def function_url_event(update, secret):
     return {"headers": {"x-telegram-bot-api-secret-token": secret}, "body": json.dumps(update)}
 
 
-class Wire(BaseRequest):
+class Wire(DatedRequest):
     """Carries the real client's requests to the stand-in, with no socket between."""
 
     read_timeout = None
@@ -68,6 +69,7 @@ class Wire(BaseRequest):
         name, parameters = url.rpartition("/")[2], request_data.json_parameters
         outcome = self.intercept and self.intercept(name, parameters)
         status, body = outcome or self.telegram.call(name, parameters, request_data.multipart_data)
+        self.date = int(self.telegram.clock())
         return status, json.dumps(body).encode()
 
 
@@ -91,7 +93,7 @@ class World:
         """Seconds that pass before each thing that a person does."""
         self.expects_errors = False
         self.clock_lead = 0
-        """How far the bot's clock is ahead of Telegram's."""
+        """How far the host's clock is ahead of Telegram's."""
         self.before_each_update = lambda: None
         self.telegram = Telegram(clock=self.clock, rate_limits=rate_limits, judge=judge)
         self.wire, self.wakeups = Wire(self.telegram), Wakeups(self.clock)
@@ -100,7 +102,7 @@ class World:
             Settings(self.telegram.token, **settings),
             self.store,
             self.wakeups,
-            clock=lambda: self.now + self.clock_lead,
+            clock=Clock(lambda: self.now + self.clock_lead, self.clock),
             rng=Random(seed),
             request=self.wire,
             offload=inline,

@@ -21,8 +21,6 @@ LATE = 10
 # Each reprieve is twice the last, and they run out, so that chronic trouble stops no game.
 FIRST_REPRIEVE = 30
 MOST_REPRIEVES = 5
-# Two readings of a clock that differ by no more than this differ only by rounding.
-JUMP = 2
 
 
 def next_due(table: Table, contact: Contact) -> int | None:
@@ -88,50 +86,6 @@ def with_time_for(table: Table, delivery: Reached, now: int) -> Table:
     elif prompt.number == delivery.reminder:
         prompt = replace(prompt, deadline=max(deadline, now + (game.options.timer or 0) // 3))
     return replace(table, stage=replace(game, prompt=prompt))
-
-
-def rewound(table: Table, seconds: int) -> Table:
-    """The table on a clock that has been set back by so much."""
-
-    def earlier(time: int | None) -> int | None:
-        return time and time - seconds
-
-    game, table = table.stage, replace(table, active_at=table.active_at - seconds)
-    if isinstance(game, Lobby):
-        lobby = replace(
-            game,
-            deals_at=earlier(game.deals_at),
-            closes_at=earlier(game.closes_at),
-            remind_at=earlier(game.remind_at),
-        )
-        return replace(table, stage=lobby)
-    if not isinstance(game, Game):
-        return table
-    prompt = replace(
-        game.prompt,
-        opened_at=earlier(game.prompt.opened_at),
-        deadline=earlier(game.prompt.deadline),
-        remind_at=earlier(game.prompt.remind_at),
-    )
-    return replace(table, stage=replace(game, prompt=prompt, dealt_at=earlier(game.dealt_at)))
-
-
-def put_off(table: Table, seconds: int, now: int) -> Table:
-    """The table on a clock that has jumped forward by so much, at some time before now."""
-    game = table.stage
-    if seconds <= JUMP or not isinstance(game, Game):
-        return table
-    prompt = game.prompt
-    if prompt.deadline:
-        afresh = turns.restart_timer(game, now).prompt
-        deadline = max(prompt.deadline, min(prompt.deadline + seconds, afresh.deadline or 0))
-        remind_at = prompt.remind_at and prompt.remind_at + deadline - prompt.deadline
-        prompt = replace(prompt, deadline=deadline, remind_at=remind_at)
-    # What lies too close to now for the jump to fit in was timed after it.
-    if prompt.opened_at + seconds <= now + JUMP:
-        prompt = replace(prompt, opened_at=min(prompt.opened_at + seconds, now))
-    dealt_at = game.dealt_at and min(game.dealt_at + seconds, now)
-    return replace(table, stage=replace(game, prompt=prompt, dealt_at=dealt_at))
 
 
 def _time_is_up(game: Game, end: int, trouble: Trouble | None, moment: Moment) -> Game:

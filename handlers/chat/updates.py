@@ -15,7 +15,7 @@ from handlers.chat.voices import voice_for
 from handlers.languages import ENGLISH
 from handlers.messages.refusals import refusal_text
 from handlers.messages.speech.voice import Voice, lines
-from handlers.stored.retry import TryLater
+from handlers.stored.retry import TryLater, identify
 from handlers.tables.admission import UnderMaintenance
 from handlers.tables.outcome import Refused
 from infra.faults import CallFailed
@@ -31,12 +31,9 @@ async def handle_update(bot: Bot, data: object) -> Answer | None:
     update = _parse(bot, data)
     if update is None:
         return None
-    try:
-        await bot.telegram.identify(bot.clock())
-        if update.message and reading.names_another_bot(bot, update.message):
-            await bot.telegram.identify(bot.clock(), in_doubt=True)
-    except CallFailed:
-        raise TryLater("the bot's own name") from None
+    await identify(bot)
+    if update.message and reading.names_another_bot(bot, update.message):
+        await identify(bot, in_doubt=True)
     try:
         return await _route(bot, update)
     except TryLater:

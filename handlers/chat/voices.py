@@ -38,11 +38,5 @@ async def voice_for(
 
 
 async def scene_for(request: Request, table: TableView, *, for_chat: bool = False) -> Scene:
-    return Scene(
-        await voice_for(request, table, for_chat=for_chat),
-        table.key,
-        table.chat,
-        table,
-        table.clock_lead,
-        table.secret,
-    )
+    voice = await voice_for(request, table, for_chat=for_chat)
+    return Scene(voice, table.key, table.chat, table, table.secret)

@@ -48,15 +48,12 @@ class Line:
     async def _send(self, message: Message, picture: bytes | str | None) -> Sent:
         try:
             async with self._call(uploads=isinstance(picture, bytes)):
-                before = self.bot.now()
-                sent = await self.bot.telegram.send(self._address, message, picture)
+                return await self.bot.telegram.send(self._address, message, picture)
         except CallFailed as failure:
             if failure.fault is not Fault.THREAD_GONE or not await self._may_leave_thread():
                 raise
             self._address, self.receipt.left_thread = Address(self._address.chat), True
             return await self._send(message, picture)
-        self._compare_clocks(least=before - sent.date, most=self.bot.now() - sent.date)
-        return sent
 
     async def edit(self, message_id: int, message: Message) -> bool:
         """False if the message is no longer there to edit."""
@@ -104,10 +101,3 @@ class Line:
         """A forum's admins have deleted the topic on purpose. Any other chat is one place again."""
         chat, thread = self._address
         return thread is not None and (chat > 0 or not await self.bot.telegram.is_forum(chat))
-
-    def _compare_clocks(self, *, least: int, most: int) -> None:
-        """The message was dated at some time during the call, so the bot's lead lies between."""
-        if least - 1 <= 0 <= most + 1:
-            self.receipt.clock_lead = 0
-        elif not least <= self.stored.clock_lead <= most:
-            self.receipt.clock_lead = most

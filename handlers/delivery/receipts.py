@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from engine.table.actions import Reached
-from engine.table.timers import put_off
 from handlers.delivery.outbox import (
     FAILURES_KEPT,
     backed_off,
@@ -36,7 +35,6 @@ class Receipt:
     """Its sends and edits, those of unknown outcome included."""
     reached: Reached | None = None
     """Set once a player has been sent all that they were owed."""
-    clock_lead: int | None = None
     borrowed: bool = False
     """Whether its one send is paid for from the group's share for replies."""
     left_thread: bool = False
@@ -63,10 +61,6 @@ def with_receipt(
     """Bring the current outbox up to date with a delivery that was made from an earlier one."""
     recipient, failure = receipt.recipient, receipt.failure
     stored = replace(stored, outbox=dequeue(stored.outbox, recipient, receipt.told))
-    # A stalled process's reading may be from before a jump that another has since measured.
-    if receipt.clock_lead is not None and stored.clock_lead == sent_from.clock_lead:
-        table = put_off(stored.table, receipt.clock_lead - stored.clock_lead, now)
-        stored = replace(stored, table=table, clock_lead=receipt.clock_lead)
     if receipt.is_for_old_chat(stored, sent_from):
         return stored
     if receipt.drew_lobby:

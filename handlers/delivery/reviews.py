@@ -27,7 +27,6 @@ async def send_review(bot: Bot, key: TableKey, player: PlayerId) -> None:
     rivals = [level_of(other) for other in finished.players if other != player]
     found = await bot.offload(partial(review, finished.round, seat, rivals, finished.stakes))
     with suppress(CallFailed):
-        await bot.telegram.identify(bot.clock())
         voice = Voice.for_person(bot.telegram.username, stored.people, player)
         table = Scene(voice, key, stored.chat, view_of(stored.table)).table_name
         ducks, rules = finished.round.ducks[seat], finished.round.rules

@@ -72,7 +72,7 @@ async def _send(line: Line) -> None:
     try:
         if receipt.borrowed and not await lend_to_report(line.bot, line.key.home):
             return
-        await line.bot.telegram.identify(line.bot.clock())
+        await line.bot.telegram.identify()
         with suppress(LeaseOver):
             await (send_to_table_chat(line) if to is TABLE_CHAT else send_to_player(line, to))
     except CallFailed as failure:

@@ -62,7 +62,7 @@ async def tell_subscribers(bot: Bot, key: TableKey, stored: StoredTable) -> int 
         language = profile.language or group.notify[player]
         voice = Voice(bot.telegram.username, language, reader=profile.reader)
         message = announcement(
-            Scene(voice, key, stored.chat, view, stored.clock_lead),
+            Scene(voice, key, stored.chat, view),
             now,
             always=group.subscriptions.get(player, Subscription()).always,
         )
@@ -74,7 +74,6 @@ async def tell_subscribers(bot: Bot, key: TableKey, stored: StoredTable) -> int 
     async def try_to_tell(player: PlayerId) -> bool | None:
         """Whether they were reached, or None if it is worth another try."""
         try:
-            await bot.telegram.identify(bot.clock())
             return await tell(player)
         except CallFailed as failure:
             return None if failure.fault in (Fault.FLOOD, Fault.UNKNOWN) else False

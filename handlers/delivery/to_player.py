@@ -33,7 +33,7 @@ async def send_to_player(line: Line, player: PlayerId) -> None:
     # The hand quotes the time that its arrival will give them.
     view = view_of(with_time_for(stored.table, reached, now), player)
     voice = Voice.for_person(line.bot.telegram.username, stored.people, player)
-    scene = Scene(voice, line.key, stored.chat, view, stored.clock_lead, stored.secret)
+    scene = Scene(voice, line.key, stored.chat, view, stored.secret)
     if pending:
         await _tell(line, scene, pending, questions, reached)
     await draw_lobby(line, scene)

@@ -17,7 +17,7 @@ async def send_to_table_chat(line: Line) -> None:
         voice = Voice.for_group(username, stored.people, stored.chat.language)
     else:
         voice = Voice.for_person(username, stored.people, stored.chat.id, stored.chat.language)
-    scene = Scene(voice, line.key, stored.chat, view_of(stored.table), stored.clock_lead)
+    scene = Scene(voice, line.key, stored.chat, view_of(stored.table))
     pending, share = pending_for(stored.outbox, TABLE_CHAT), group_share(stored)
     for outgoing in group_messages(scene, pending, most=_sends_left(line, share)):
         if not _sends_left(line, share):

@@ -213,7 +213,7 @@ def time_left(scene: Scene, now: int) -> str:
         left = timer if timer >= _LONG_TIMER else allowed
     if left < LONG_ENOUGH_TO_LEAVE:
         return voice.t("Time left: {time}.", time=voice.duration(left))
-    moment = voice.moment(game.deadline - scene.clock_lead, within=left)
+    moment = voice.moment(game.deadline, within=left)
     return voice.t("Time left: {time}, until {moment}.", time=voice.duration(left), moment=moment)
 
 

@@ -82,7 +82,7 @@ def start_line(scene: Scene, now: int) -> str:
     voice, lobby = scene.voice, scene.view.lobby
     if lobby is None or lobby.deals_at is None or scene.venue.door is Door.SEARCH:
         return ""
-    moment = voice.moment(lobby.deals_at - scene.clock_lead, within=lobby.deals_at - now)
+    moment = voice.moment(lobby.deals_at, within=lobby.deals_at - now)
     return voice.t("The cards are dealt at {moment}.", moment=moment)
 
 

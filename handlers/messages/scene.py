@@ -20,8 +20,6 @@ class Scene:
     key: TableKey
     chat: Chat
     view: View
-    clock_lead: int = 0
-    """How far the bot's clock is ahead of Telegram's."""
     secret: int = 0
     """That of the table's link."""
 

@@ -64,22 +64,12 @@ def ban_mark(home: int, player: PlayerId) -> int:
     return int.from_bytes(hashlib.sha256(f"{home} {player}".encode()).digest()[:7])
 
 
-def _rewound(group: Group, seconds: int) -> Group:
-    """Replies that seem to lie ahead would use up the budget until the clock had caught up."""
-    return replace(
-        group,
-        replies=tuple((at - seconds, update) for at, update in group.replies),
-        announced={game: at - seconds for game, at in group.announced.items()},
-    )
-
-
 GROUPS = Repository(
     "group",
     "group",
     Group,
     lasts=lambda group: None if group.alias_of else 400 * DAY,
     upgrades=[fields_appended],
-    rewind=_rewound,
 )
 
 

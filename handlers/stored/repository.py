@@ -14,23 +14,15 @@ from msgspec import msgpack
 from handlers.bot import Bot
 from handlers.stored.formats import Upgrade, upgraded
 from handlers.stored.retry import TryLater, persist
-from infra.store import Conflict, Item, Key
+from infra.store import Item, Key
 
 T = TypeVar("T")
 
 DAY = 24 * 3600
-# Two machines' clocks may be this far apart with neither having been set.
-CLOCKS_DIFFER_BY = 2
 
 
 class NewerFormat(TryLater):
     """A later release wrote the item, and is about to replace this one. It is left as it is."""
-
-
-def check_clock(bot: Bot, read_at: int) -> None:
-    """A write after the clock was set back would hide that from the next read. So read again."""
-    if bot.now() < read_at - CLOCKS_DIFFER_BY:
-        raise Conflict
 
 
 class Loaded(NamedTuple, Generic[T]):
@@ -47,8 +39,6 @@ class Repository(Generic[T]):
     """Seconds from the last write until the item expires, or None if it never does."""
     upgrades: Sequence[Upgrade] = ()
     """To formats 2 and up. Without one, an older release would drop what it does not know."""
-    rewind: Callable[[T, int], T] | None = None
-    """Moves an item's times back by so many seconds, after the clock has been set back."""
 
     @property
     def newest_format(self) -> int:
@@ -84,17 +74,7 @@ class Repository(Generic[T]):
 
     async def load(self, bot: Bot, name: int | str) -> Loaded[T]:
         """One read, for use inside `persist`."""
-        return (await self._load(bot, name))[0]
-
-    async def _load(self, bot: Bot, name: int | str) -> tuple[Loaded[T], bool]:
-        """And whether it was written before the clock was set back."""
-        item = await bot.store.read(self.key(name))
-        value, version = self.open(item, bot.now())
-        if self.rewind and item and item.expires_at and (lasts := self.lasts(value)):
-            written_ahead = item.expires_at - lasts - bot.now()
-            if written_ahead > CLOCKS_DIFFER_BY:
-                return Loaded(self.rewind(value, written_ahead), version), True
-        return Loaded(value, version), False
+        return self.open(await bot.store.read(self.key(name)), bot.now())
 
     async def get(self, bot: Bot, name: int | str) -> T:
         return (await persist(bot.rng, lambda: self.load(bot, name))).value
@@ -105,12 +85,9 @@ class Repository(Generic[T]):
         """Apply `change`, which may be called again on its own result. No change, no write."""
 
         async def attempt() -> T:
-            read_at = bot.now()
-            (before, version), was_rewound = await self._load(bot, name)
-            check_clock(bot, read_at)
+            before, version = await self.load(bot, name)
             after = change(before)
-            # Until a rewound item is saved, each read takes its last write to be just now.
-            if after != before or was_rewound:
+            if after != before:
                 await bot.store.write(
                     self.pack(name, after, version, bot.now())._replace(erases=erases)
                 )

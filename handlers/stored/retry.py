@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from random import Random
 from typing import TypeVar
 
+from handlers.bot import Bot
+from infra.faults import CallFailed
 from infra.store import Conflict, StoreUnavailable
 from infra.wakeups import QueueUnavailable
 
@@ -34,3 +36,11 @@ async def persist(rng: Random, attempt: Callable[[], Awaitable[T]]) -> T:
                 raise TryLater(f"{type(outage).__name__}: {outage}") from outage
         await asyncio.sleep(rng.uniform(0, min(0.02 * 2**number, LONGEST_BACK_OFF)))
     raise TryLater("too many conflicts")
+
+
+async def identify(bot: Bot, *, in_doubt: bool = False) -> None:
+    """Before any work, since a process that has not heard from Telegram cannot trust its clock."""
+    try:
+        await bot.telegram.identify(in_doubt=in_doubt)
+    except CallFailed:
+        raise TryLater("the bot's own name, and the time") from None

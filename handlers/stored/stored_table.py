@@ -7,14 +7,12 @@ from enum import StrEnum
 from typing import Final, TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from engine.players import PlayerId
 from engine.table.events import Event, Fact, GameEnded, Unfinished
 from engine.table.state import Table
-from engine.table.timers import rewound
 from handlers.stored.repository import DAY, Repository
-from handlers.stored.table_formats import to_format_2
+from handlers.stored.table_formats import to_format_2, to_format_3
 from infra.telegram import Address
 
 MOST_WATCHERS = 20
@@ -139,8 +137,6 @@ class StoredTable(Struct, frozen=True, array_like=True):
     posting: int = 0
     """Goes up whenever the lobby is wanted as a new message at the bottom of the chat."""
     showing_options: bool = False
-    clock_lead: int = 0
-    """How many seconds the bot's clock is ahead of the dates that Telegram gives its messages."""
     uncounted: tuple[GameEnded | Unfinished, ...] = ()
     """Results that are not yet in the players' statistics."""
     watchers: tuple[PlayerId, ...] = ()
@@ -153,30 +149,7 @@ class StoredTable(Struct, frozen=True, array_like=True):
     """In a part of a split game: the last order that it has carried out."""
 
 
-def _rewound(stored: StoredTable, seconds: int) -> StoredTable:
-    outbox = stored.outbox
-    outbox = replace(
-        outbox,
-        lease=outbox.lease and replace(outbox.lease, until=outbox.lease.until - seconds),
-        waits={to: replace(wait, until=wait.until - seconds) for to, wait in outbox.waits.items()},
-        group_sends=tuple(sent - seconds for sent in outbox.group_sends),
-    )
-    return replace(
-        stored,
-        table=rewound(stored.table, seconds),
-        outbox=outbox,
-        taps={},
-        announce_at=stored.announce_at and stored.announce_at - seconds,
-        clock_lead=stored.clock_lead - seconds,
-    )
-
-
 # A live table is written at every wake-up, so only a dead one gets this old.
 TABLES = Repository(
-    "table",
-    "table",
-    StoredTable,
-    lasts=lambda _: 30 * DAY,
-    upgrades=[to_format_2],
-    rewind=_rewound,
+    "table", "table", StoredTable, lasts=lambda _: 30 * DAY, upgrades=[to_format_2, to_format_3]
 )

@@ -1,12 +1,15 @@
 """The upgrades of a table's item. Positions are those of the format that each starts from."""
 
+from collections.abc import Iterable, Iterator
+
 from handlers.stored.formats import Fields
 
-_TABLE, _OUTBOX, _CLOCK_LEAD = 1, 3, 10
-_STAGE, _LAST_ROUND = 0, 6
-_GAME_TAG, _OPTIONS, _ROUND, _QUESTION = 2, 2, 6, 9
+_TABLE, _OUTBOX, _WAKEUP, _TAPS, _CLOCK_LEAD, _ANNOUNCE_AT = 1, 3, 4, 6, 10, 14
+_STAGE, _ACTIVE_AT, _LAST_ROUND = 0, 2, 6
+_LOBBY_TAG, _GAME_TAG, _SPLIT_TAG = 1, 2, 3
+_OPTIONS, _ROUND, _PROMPT, _QUESTION, _DEALT_AT, _ORDERS = 2, 6, 8, 9, 13, 6
 _TURNS = 4
-_PENDING, _WAITS, _POSTED = 0, 3, 5
+_PENDING, _LEASE, _WAITS, _GROUP_SENDS, _POSTED = 0, 2, 3, 4, 5
 # Format 1 lists the table's own chat, and the counting of a result, among the people.
 _CHAT, _COUNTING = 0, -1
 
@@ -52,3 +55,32 @@ def _give_rules(round_: Fields, *, advanced: bool) -> None:
     round_.append([advanced])
     for turn in round_[_TURNS]:
         turn[1] = [] if turn[1] is None else [turn[1]]
+
+
+def to_format_3(stored: Fields) -> None:
+    """Times were by the host's clock, beside its lead. They are now Telegram's."""
+    for fields, positions in _times_in(stored):
+        for position in positions:
+            if position < len(fields) and fields[position]:
+                fields[position] -= stored[_CLOCK_LEAD]
+    del stored[_CLOCK_LEAD]
+
+
+def _times_in(stored: Fields) -> Iterator[tuple[Fields, Iterable[int]]]:
+    table, outbox = stored[_TABLE], stored[_OUTBOX]
+    yield stored, [_ANNOUNCE_AT]
+    yield stored[_WAKEUP] or [], [1]  # due
+    yield from ((tap, [1]) for tap in stored[_TAPS].values())
+    yield outbox[_LEASE] or [], [1]  # until
+    yield from ((wait, [0]) for wait in outbox[_WAITS].values())
+    yield outbox[_GROUP_SENDS], range(len(outbox[_GROUP_SENDS]))
+    yield table, [_ACTIVE_AT]
+    yield table[_LAST_ROUND] or [], [2]  # ended_at
+    tag, stage = table[_STAGE] and table[_STAGE][0], table[_STAGE]
+    if tag == _LOBBY_TAG:
+        yield stage, [7, 8, 9]  # deals_at, closes_at, remind_at
+    elif tag == _GAME_TAG:
+        yield stage, [_DEALT_AT]
+        yield stage[_PROMPT], [1, 2, 3]  # opened_at, deadline, remind_at
+    elif tag == _SPLIT_TAG:
+        yield from ((order, [2]) for order in stage[_ORDERS])

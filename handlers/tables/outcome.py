@@ -17,7 +17,6 @@ class TableView(View, frozen=True, kw_only=True):
 
     key: TableKey
     chat: Chat
-    clock_lead: int
     people: Mapping[PlayerId, Person]
     invited: tuple[PlayerId, ...]
     watchers: tuple[PlayerId, ...]
@@ -32,7 +31,6 @@ def table_view(key: TableKey, stored: StoredTable, viewer: PlayerId | None) -> T
         *seen,
         key=key,
         chat=stored.chat,
-        clock_lead=stored.clock_lead,
         people=stored.people,
         invited=stored.invited,
         watchers=stored.watchers,

@@ -82,8 +82,8 @@ def _obeying(
     if order.verb is Verb.DEAL:
         chat = Chat(title=source.chat.title, language=source.chat.language)
         watchers = _watchers(source, whole, key)
-        stored = replace(stored, chat=chat, watchers=watchers, clock_lead=source.clock_lead)
+        stored = replace(stored, chat=chat, watchers=watchers)
     action = action_for(order, whole, whole.parts[key.part - 1])
     with suppress(Refusal):  # It was meant for another part, or this one has moved on.
-        return apply(bot, key, stored, action, Precondition(typed_at=order.at - stored.clock_lead))
+        return apply(bot, key, stored, action, Precondition(typed_at=order.at))
     return stored

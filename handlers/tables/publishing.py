@@ -69,8 +69,7 @@ def _release(
     # Whoever takes over an expired lease has already charged the budget for it.
     if stored.outbox.lease == sent_from.outbox.lease:
         own = (r for r in receipts if r.recipient is TABLE_CHAT and not r.borrowed)
-        times = (time for receipt in own for time in receipt.sent_at)
-        sends = [min(time, bot.now() + 1) for time in times]  # The clock may have been set back.
+        sends = [time for receipt in own for time in receipt.sent_at]
         counted = sends if bot.budgeted and key.venue.has_group else []
         stored = with_outbox(stored, lease=None, group_sends=(*stored.outbox.group_sends, *counted))
     for receipt in receipts:

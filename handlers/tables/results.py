@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from engine.table.events import GameEnded, Standing, Unfinished
 from handlers.bot import Bot
-from handlers.stored.repository import Loaded, check_clock
+from handlers.stored.repository import Loaded
 from handlers.stored.retry import TryLater, persist
 from handlers.stored.season import SEASONS, Season
 from handlers.stored.stats import CAREERS, LEAGUES, MOST_RANKED, League
@@ -115,7 +115,6 @@ async def count_results(bot: Bot, key: TableKey, stored: StoredTable) -> None:
 
 
 async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
-    read_at = bot.now()
     stored, version = await TABLES.load(bot, str(key))
     if not stored.uncounted:
         return stored
@@ -126,7 +125,6 @@ async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
         await bot.wakeups.send(Wakeup(str(key.whole), NUDGE, 0), 0)
     items = [item for follow in FOLLOW_A_RESULT for item in await follow(bot, result)]
     stored = replace(stored, uncounted=stored.uncounted[1:])
-    check_clock(bot, read_at)
     await bot.store.write(TABLES.pack(str(key), stored, version, bot.now()), *items)
     if isinstance(result.ended, GameEnded):
         count("GamesFinished")

@@ -44,8 +44,6 @@ def apply(
     expects: Precondition | None = None,
 ) -> StoredTable:
     """Step the table, and put its events in the outbox. Raises the engine's refusal."""
-    if expects and expects.typed_at is not None:
-        expects = replace(expects, typed_at=expects.typed_at + stored.clock_lead)
     was_lobby = isinstance(stored.table.stage, Lobby)
     table, events = step(stored.table, action, bot.now(), bot.rng, expects, contact_with(stored))
     results = [event for event in events if isinstance(event, GameEnded | Unfinished)]

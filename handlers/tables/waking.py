@@ -23,7 +23,7 @@ from handlers.delivery.reviews import send_review
 from handlers.delivery.subscribers import tell_subscribers
 from handlers.delivery.urgency import contact_with
 from handlers.stored.controls import CONTROLS, EVERYWHERE
-from handlers.stored.retry import persist
+from handlers.stored.retry import identify, persist
 from handlers.stored.stored_table import StoredTable
 from handlers.tables.groups import note_deal
 from handlers.tables.parts import tend_parts
@@ -40,6 +40,7 @@ Thought: TypeAlias = tuple[Action, Precondition]
 
 async def wake(bot: Bot, wakeup: Wakeup) -> None:
     key = TableKey.parse(wakeup.table)
+    await identify(bot)
     if wakeup.review_for:
         await send_review(bot, key, wakeup.review_for)
         return
@@ -131,5 +132,5 @@ async def _catch_up(bot: Bot, key: TableKey, stored: StoredTable) -> StoredTable
     end = waits_until(game, contact_with(stored)) if isinstance(game, Game) else None
     # A second early, so that the deadline cannot pass between this look and the tick.
     if isinstance(game, Game) and end is not None and bot.now() + 1 >= end:
-        trouble = await bot.trouble_with(game.awaited, bot.now() - stored.clock_lead)
+        trouble = await bot.trouble_with(game.awaited)
     return apply(bot, key, stored, Tick(trouble))

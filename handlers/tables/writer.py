@@ -24,7 +24,7 @@ from handlers.bot import Bot
 from handlers.delivery import budget
 from handlers.delivery.outbox import owed, ready, with_outbox
 from handlers.delivery.urgency import contact_with
-from handlers.stored.repository import DAY, Loaded, check_clock
+from handlers.stored.repository import DAY, Loaded
 from handlers.stored.retry import persist
 from handlers.stored.stored_table import TABLES, Lease, NextWakeup, StoredTable
 from handlers.tables.journal import log_changes
@@ -56,14 +56,12 @@ class TableWriter:
         self.key = key
         self._leases: list[Lease] = []
         self._has_queued = False
-        self._read_at = 0
 
     def holds_lease(self, stored: StoredTable) -> bool:
         lease = stored.outbox.lease
         return lease is not None and lease in self._leases and self.bot.now() < lease.until
 
     async def load(self) -> Loaded[StoredTable]:
-        self._read_at = self.bot.now()
         return await TABLES.load(self.bot, str(self.key))
 
     async def commit(self, edit: Edit, *, take_lease: bool = True) -> StoredTable:
@@ -102,7 +100,6 @@ class TableWriter:
         return stored
 
     async def write(self, loaded: Loaded[StoredTable], *along: Item) -> None:
-        check_clock(self.bot, self._read_at)
         await self.bot.store.write(TABLES.pack(str(self.key), *loaded, self.bot.now()), *along)
 
     def _with_lease(self, stored: StoredTable, now: int, take: bool) -> StoredTable:

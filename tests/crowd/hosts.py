@@ -9,10 +9,11 @@ from random import Random
 
 import msgspec
 from PIL import Image
-from telegram.request import BaseRequest
 
 from handlers import polling, wakeup, webhook
 from handlers.bot import build_bot
+from infra.clock import Clock
+from infra.connection import DatedRequest
 from infra.settings import Settings, max_connections
 from infra.sqlite import SqliteQueue, SqliteStore
 from tests.world import function_url_event
@@ -39,7 +40,7 @@ class Store(SqliteStore):
         await super().write(*items)
 
 
-class Wire(BaseRequest):
+class Wire(DatedRequest):
     read_timeout = None
 
     def __init__(self, telegram, *, holds):
@@ -92,7 +93,7 @@ class _Host:
             Settings(self.telegram.token),
             self.store,
             self,
-            clock=self.telegram.clock,
+            clock=Clock(self.telegram.clock, self.telegram.clock),
             rng=Random(self._rng.random()),
             request=self.wire,
             offload=_draw_blank,

@@ -76,7 +76,7 @@ def test_a_distant_deadline_is_a_date_in_telegrams_time(world, people, timer, is
     world.clock_lead = 120
     group = world.game(*people, options=f"timer={timer}")
     dates = [e["unix_time"] for e in people[0].prompt.entities if e["type"] == "date_time"]
-    assert dates == [group.stage.prompt.deadline - 120] * is_dated
+    assert dates == [group.stage.prompt.deadline] * is_dated
 
 
 def test_a_fast_tables_reports_use_what_replies_leave_unused(world, people):

@@ -289,3 +289,16 @@ def test_a_clock_that_is_set_back_does_not_refill_the_groups_replies(world, peop
     world.clock_lead, sent = -3600, len(group.messages)
     people[0].says("/scores", group)
     assert len(group.messages) == sent
+
+
+@pytest.mark.parametrize("jump", [-3600, 3600])
+def test_a_clock_that_is_set_before_the_second_draft_refuses_no_take(world, jump):
+    alice, bob = people = world.people("Alice", "Bob")
+    group = world.game(*people, options="draft=on rounds=2")
+    world.play(*people, until=lambda: group.stage.round_number == 2)
+    world.clock_lead = jump
+    card = bob.choices[0]
+    bob.says(str(card))
+    assert group.stage.hand_of(bob.id) == (card,) and "Too late" not in bob.transcript
+    deadline = group.stage.prompt.deadline
+    assert group.stage.awaited == (alice.id,) and abs(deadline - (world.now + 90)) <= 1

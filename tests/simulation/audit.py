@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.table.state import Game, Lobby, Split
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, Missed
+from infra.clock import SLACK
 from tests.simulation import english
 from tests.simulation.aliases import unmasked
 from tests.simulation.cast import question_of
@@ -41,9 +42,6 @@ class Audit:
             self.listeners[TABLE_CHAT] = Listener("The group")
         self._outcomes = {english.GAP}
         self._group_sends = defaultdict(list)
-        self._written_at, self._deadline = weather.clock(), None
-        """In true time."""
-        self._stored_deadline = None
 
     def on_write(self, item):
         before, stored = self.history.stored, TABLES.open(item, 0).value
@@ -52,13 +50,12 @@ class Audit:
         self.weather.note(f"saves version {item.version} of {self.circle.name}")
         if len(item.data) > LARGEST_ROOM:
             raise Violation(f"The table's item has grown to {len(item.data)} bytes")
-        self._allow_for_lost_time()
         self.check_not_stuck()
         _check_gaps(before.outbox, stored.outbox)
         self.history.observe(stored, running.get().errand)
         game = stored.table.stage if isinstance(stored.table.stage, Game) else None
         self.fairness.on_write(game)
-        self._note_deadline(game)
+        self._check_deadline(game)
         self._check_start(before.table.stage, stored.table.stage)
         for chat, listener in self.listeners.items():
             if self._is_out_of_reach(chat) or self._has_stopped_watching(chat, before, stored):
@@ -79,46 +76,22 @@ class Audit:
         is_dealt = isinstance(was, Lobby) and isinstance(stage, Game | Split)
         if is_dealt and not running.get().errand.what:
             self.weather.tally["seen", "lobbies that dealt themselves"] += 1
-            is_early = not was.deals_at or self.weather.host_clock() < was.deals_at
-            if is_early and not self.weather.host_clock.jumps:
+            if not was.deals_at or self.weather.clock() + SLACK < was.deals_at:
                 raise Violation(f"{self.circle.name} dealt itself before its time")
 
-    def _allow_for_lost_time(self):
-        """Across a clock set back, the bot cannot tell how long it is since the last write.
-
-        So a wait for trouble that was under way, such as a 429's, may be longer by that much.
-        """
-        weather, now = self.weather, self.weather.clock()
-        if weather.clear_at > self._written_at:
-            lost = weather.host_clock.lost_since(self._written_at)
-            weather.clear_at += min(lost, now - self._written_at)
-        # A write may be dated before a jump, and land after it.
-        self._written_at = running.get().read_at
-
-    def _note_deadline(self, game):
-        """A jump forward does not bring the wake-up forward, so it makes no deadline earlier."""
-        deadline, was = game and game.prompt.deadline, self._deadline
-        self._deadline = deadline and deadline - self.weather.host_clock.lead
-        if deadline and deadline == self._stored_deadline:
-            self._deadline = max(self._deadline, was)
-        self._stored_deadline = deadline
-        if not deadline:
-            return
-        latest = self.weather.clock() + game.options.timer + LONGEST_EXTRA_TIME
-        # After a jump back, the next read is the first that can show it.
-        if self._deadline > latest and not self.weather.host_clock.lost_since(self._written_at):
-            raise Violation(f"{self.circle.name} is stuck: its deadline is beyond any timer")
-        self._deadline = min(self._deadline, latest)
+    def _check_deadline(self, game):
+        if game and game.prompt.deadline:
+            latest = self.weather.clock() + game.options.timer + LONGEST_EXTRA_TIME
+            if game.prompt.deadline > latest:
+                raise Violation(f"{self.circle.name} is stuck: its deadline is beyond any timer")
 
     def on_group_call(self, chat, status):
         """The stand-in would refuse a 21st message, so what counts is that none is tried.
 
-        The budget is a table's, so what other topics of its forum were sent is not counted. Nor
-        is a send that a jump forward has made a minute old to the bot.
+        The budget is a table's, so what other topics of its forum were sent is not counted.
         """
         now, sends = self.weather.clock(), self._group_sends[chat]
-        gained_since = self.weather.host_clock.gained_since
-        recent = sum(now - sent + gained_since(sent) < 60 for sent in sends[-30:])
+        recent = sum(now - sent < 60 for sent in sends[-30:])
         if status in (200, 429) and recent >= GROUP_LIMIT:
             raise Violation(f"The group was sent more than {GROUP_LIMIT} messages in a minute")
         if status == 200:
@@ -183,7 +156,7 @@ class Audit:
                 raise Violation(f"{self.circle.name} is stuck: its tables have not been told")
         elif isinstance(game, Game) and not game.halt:
             thinking = any(player < 0 for player in game.awaited)
-            due = self.history.changed_at if thinking else self._deadline
+            due = self.history.changed_at if thinking else game.prompt.deadline
             if due is None and game.options.timer:
                 raise Violation("A timed game has no deadline")
             if due and now > max(due, self.weather.clear_at) + TIMER_GRACE:

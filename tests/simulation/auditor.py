@@ -48,7 +48,6 @@ class Auditor:
     def on_read(self, key):
         if audit := self._audit_of(key):
             running.get().has_read.append(audit)
-            running.get().read_at = self.weather.clock()
 
     def on_write(self, item):
         if audit := self._by_key.get(item.key):

@@ -30,22 +30,13 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
 
 class HostClock:
-    """What the bot takes for the time. Telegram, the queue and the checks keep the true one."""
+    """The one that may be wrong. Telegram, the queue and the checks keep the true time."""
 
     def __init__(self, true_time, lead):
         self._true_time, self.lead = true_time, lead
-        self.jumps = []
-        """(true time, seconds), with those that go back below zero."""
 
     def __call__(self):
         return self._true_time() + self.lead
 
     def jump(self, seconds):
         self.lead += seconds
-        self.jumps.append((self._true_time(), seconds))
-
-    def gained_since(self, time):
-        return sum(seconds for at, seconds in self.jumps if at >= time and seconds > 0)
-
-    def lost_since(self, time):
-        return -sum(seconds for at, seconds in self.jumps if at >= time and seconds < 0)

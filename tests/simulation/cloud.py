@@ -10,6 +10,7 @@ from handlers import webhook
 from handlers.bot import build_bot
 from handlers.stored.retry import TryLater
 from handlers.wakeup import wake
+from infra.clock import Clock
 from infra.settings import Settings
 from infra.wakeups import LONGEST_DELAY, QueueUnavailable
 from tests.simulation.services import faulty_offload
@@ -144,7 +145,7 @@ class Cloud:
             self._settings,
             self.store,
             self,
-            clock=self.weather.host_clock,
+            clock=Clock(self.weather.host_clock, self.weather.clock),
             rng=Random(self.weather.rng.getrandbits(64)),
             request=self._wire,
             offload=self._offload,

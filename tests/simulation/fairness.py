@@ -16,7 +16,6 @@ PATIENCE = 600
 SHORTEST_ROUND_MISSED = 300
 MISSES_UNTIL_AWAY = 2
 MOST_REPRIEVES = 5
-LONG_PAST = 60
 
 _UNSEATS = re.compile(r"/leave|taps leave|/kick|/forget|leaves the group")
 
@@ -120,8 +119,7 @@ class Fairness:
         for errand, failed_at in self.weather.undelivered.items():
             is_theirs = errand.move and errand.move.player == person
             is_for_this = (errand.table, errand.question) == (self._table, question)
-            # After an unseen jump forward, Telegram's date of the failure seems long past.
-            is_known = failed_at < known_at and self._gained_unseen(0) < LONG_PAST
+            is_known = failed_at < known_at
             if is_theirs and is_for_this and errand.since <= in_time and is_known:
                 name = self.cast.names[person]
                 raise Violation(f"Unfair: {name} was timed out while {errand.name} was waiting")
@@ -136,13 +134,7 @@ class Fairness:
             raise Violation(f"Unfair: {name} lost their seat {self._ago(self._dealt_at)}")
 
     def _has_passed(self, seconds, since):
-        """A jump forward passes for time, until the date on a sent message has shown it."""
-        return self.weather.clock() - since + self._gained_unseen(since) + ROUNDING >= seconds
-
-    def _gained_unseen(self, since):
-        return sum(
-            max(seconds, 0) for at, seconds in self.history.dating.unseen_jumps if at >= since
-        )
+        return self.weather.clock() - since + ROUNDING >= seconds
 
     def _ago(self, since):
         return f"after only {self.weather.clock() - since:.0f} s"

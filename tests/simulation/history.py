@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from engine.table.state import Game
 from handlers.stored.stored_table import TABLE_CHAT, StoredTable
+from infra.clock import PRECISE
 from tests.simulation import rules
-from tests.simulation.dating import Dating
 from tests.simulation.effects import Effects, of_commands
 from tests.simulation.weather import Move, Violation
 
@@ -59,11 +59,10 @@ class History:
         self.results, self.points = {}, Counter()
         """Each game's outcome by its id, and what a season would give each person for them."""
         self._picks = {}
-        self.dating, self._effects = Dating(weather.host_clock), Effects(weather.clock, table)
+        self._effects, self._turn_opened_at = Effects(weather.clock, table), 0
 
     def observe(self, stored, errand):
         lost_someone = bool(_blocked(stored) - _blocked(self.stored))
-        self.dating.note_lead(stored.clock_lead)
         # Someone who stops watching by leaving may end the game in the same write.
         leaver = errand.what.partition(" ")[0] if re.search("leave|/forget", errand.what) else None
         self._watchers = [
@@ -88,8 +87,6 @@ class History:
             self._follow_game(before, after, game)
         elif after.result and after.result.game not in self.results:
             self._end_at_the_deal(after)
-        if game:
-            self.dating.note_prompt(game.prompt.number)
 
     def is_blocked(self, player):
         return player in _blocked(self.stored)
@@ -211,7 +208,7 @@ class History:
         deal.choices = 0
         deal.turns += 1
         self._clear_picks()
-        self.dating.turn_opened_at = int(self._errand.since)
+        self._turn_opened_at = int(self._errand.since)
         group = [TABLE_CHAT] if match.options.reports == "turn" else []
         self._tell(("turn", *plays), [*group, *deal.hands])
 
@@ -248,8 +245,13 @@ class History:
         if not self._computer_steps_in and not is_last_card:
             self.moved.add(move.player)
             self._effects.count_once(self._errand, move.kind)
-            if self.dating.was_for_an_earlier_turn(self._errand):
+            if self._is_for_an_earlier_turn():
                 raise Violation(f"{move} was made for an earlier turn, and played in this one")
+
+    def _is_for_an_earlier_turn(self):
+        """A message is dated to the second, and so a wrong clock is known only roughly."""
+        is_rough = " says " in self._errand.what and self.weather.had_wrong_clock
+        return self._errand.since + PRECISE * is_rough < self._turn_opened_at
 
     def _withdraw(self, player):
         move = Move("pick", player, self._picks.pop(player, None))

@@ -9,10 +9,9 @@ from functools import cache
 
 from PIL import Image
 from telegram.error import TimedOut
-from telegram.request import BaseRequest
 
 from engine.computer.position import Level
-from infra.connection import CALL_TIMEOUT
+from infra.connection import CALL_TIMEOUT, DatedRequest
 from infra.store import Conflict, StoreUnavailable
 from tests.simulation.weather import running
 
@@ -67,7 +66,7 @@ class FaultyStore:
             self._put(items)
 
 
-class FaultyWire(BaseRequest):
+class FaultyWire(DatedRequest):
     """Carries the real client's requests to the stand-in."""
 
     read_timeout = None
@@ -93,9 +92,11 @@ class FaultyWire(BaseRequest):
         status, body = (
             await self._holding(*request) if is_message else self._telegram.call(*request)
         )
+        date = int(weather.clock())
         if weather.strikes("sent but timed out", name):
             await self._time_out(name)
         await weather.after(name)
+        self.date = date
         if not self._thorough and status == 200 and is_message:
             # The bot reads only a sent message's id, and parsing the rest takes a millisecond.
             body["result"] = {key: body["result"][key] for key in ("message_id", "date", "chat")}

@@ -10,9 +10,9 @@ from msgspec.structs import replace as changed
 from engine.table import absence, state, timers
 from engine.table.views import view_of
 from handlers.delivery import budget, line, to_player, urgency
-from handlers.stored.stored_table import TABLES
 from handlers.tables import anonymising, parts
 from handlers.tables.writer import TableWriter
+from infra.clock import Clock
 from infra.faults import CallFailed
 from infra.wakeups import Wakeup
 from tests.simulation import mischief, simulation
@@ -173,8 +173,8 @@ def test_without_asking_whether_moves_are_waiting(monkeypatch, steer):
     catches(r"timed out while update \d+ was waiting")
 
 
-def test_without_noticing_a_clock_that_was_set_back(monkeypatch, steer):
-    monkeypatch.setitem(vars(TABLES), "rewind", None)
+def test_with_a_host_clock_that_is_always_believed(monkeypatch, steer):
+    monkeypatch.setattr(Clock, "note", lambda *_: None)
     steer(options="rounds=1 timer=15", pace=8, jumps=0.3)
     catches("stuck")
 

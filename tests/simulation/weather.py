@@ -47,7 +47,6 @@ class Invocation:
     frozen_until: float = 0
     has_read: list = field(default_factory=list)
     """The audits of the tables that it has read, in order."""
-    read_at: float = 0
     saw_backlog_at: float | None = None
 
 
@@ -58,6 +57,7 @@ class Weather:
     def __init__(self, rng, clock, faults, clock_lead):
         self.rng, self.clock, self._faults = rng, clock, faults
         self.host_clock = HostClock(clock, clock_lead)
+        self.had_wrong_clock = clock_lead != 0
         self.undelivered = {}
         """The updates that Telegram will try again, and when each first failed."""
         self.calm = False
@@ -93,6 +93,7 @@ class Weather:
             self.tally["fault", f"clock jumps {'forward' if seconds > 0 else 'back'}"] += 1
             self.note(f"FAULT: the clock jumps by {seconds} s")
             self.host_clock.jump(seconds)
+            self.had_wrong_clock = True
 
     def lasting(self, least, most):
         seconds = self.rng.uniform(least, most)

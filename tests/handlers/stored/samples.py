@@ -8,6 +8,7 @@ A renamed class or an added field needs nothing here. A renamed or reshaped fiel
 
 import base64
 import json
+import re
 from enum import Enum
 from pathlib import Path
 
@@ -42,14 +43,32 @@ MOVED = {
 def samples(number):
     files = sorted((*FOLDER.glob(f"{number}.jsonl"), *FOLDER.glob(f"{number}-*.jsonl")))
     return [
-        json.loads(line) | {"release": "724a0e9" if file.name == "1.jsonl" else "later"}
+        sample | {"meaning": by_telegrams_clock(sample["meaning"]), "release": release}
         for file in files
-        for line in file.read_text("utf-8").splitlines()
+        for release in ["724a0e9" if file.name == "1.jsonl" else "later"]
+        for sample in map(json.loads, file.read_text("utf-8").splitlines())
     ]
 
 
 def item_of(sample, number):
     return Item(Key(*sample["key"]), 1, number, base64.b64decode(sample["data"]))
+
+
+def by_telegrams_clock(meaning, lead=0):
+    """A table that noted its host's lead meant each of its times less that lead."""
+    if isinstance(meaning, list):
+        return [by_telegrams_clock(each, lead) for each in meaning]
+    if not isinstance(meaning, dict):
+        return meaning
+    lead, facts = meaning.get("clock_lead", lead), {}
+    for name, fact in meaning.items():
+        if name == "group_sends":
+            facts[name] = [time - lead for time in fact]
+        elif re.fullmatch(r"(\w+_)?at|until|due|deadline", name):
+            facts[name] = fact and fact - lead
+        elif name != "clock_lead":
+            facts[name] = by_telegrams_clock(fact, lead)
+    return facts
 
 
 def as_meant(value, meaning, release):
