@@ -21,10 +21,11 @@ class Fault(Enum):
     MIGRATED = auto()
     CHAT_GONE = auto()
     CANNOT_POST = auto()
+    """The message did not arrive, and may later. Any refusal that is not known counts as this."""
     THREAD_GONE = auto()
     MESSAGE_GONE = auto()
     REJECTED = auto()
-    """The request itself is at fault, so sending it again cannot help."""
+    """The message itself is at fault, so sending it again cannot help."""
     UNKNOWN = auto()
     """It may or may not have been carried out."""
 
@@ -60,7 +61,17 @@ _DESCRIPTIONS = {
         "chat_restricted",
         "topic_closed",
     ),
-    Fault.REJECTED: ("in the message to edit",),  # It is a picture and not text, or the reverse.
+    Fault.REJECTED: (
+        "in the message to edit",  # It is a picture and not text, or the reverse.
+        "can't parse",
+        "is too long",
+        "too_long",
+        "text is empty",
+        "must be non-empty",
+        "button_",
+        "reply_markup_",
+        "entity_",
+    ),
     Fault.THREAD_GONE: ("topic_deleted", "message thread not found"),
     Fault.MESSAGE_GONE: (
         "message to edit not found",
@@ -105,6 +116,5 @@ def _fault_of(failure: error.TelegramError) -> Fault:
                 log.warning(_WORTH_A_LINE[fault])
             return fault
     log.warning("Telegram call failed: %s: %s", type(failure).__name__, failure.message)
-    if isinstance(failure, error.Forbidden):
-        return Fault.CANNOT_POST
-    return Fault.REJECTED if isinstance(failure, error.BadRequest) else Fault.UNKNOWN
+    is_refusal = isinstance(failure, error.Forbidden | error.BadRequest)
+    return Fault.CANNOT_POST if is_refusal else Fault.UNKNOWN

@@ -1,24 +1,20 @@
 """One chat's line to Telegram for one delivery. It fills in the receipt as it goes."""
 
-import logging
 import math
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 from functools import partial
 
 from handlers.bot import Bot
 from handlers.delivery.pictures import send_under
 from handlers.delivery.receipts import Receipt
 from handlers.delivery.urgency import priority_of
-from handlers.messages.story.packing import Picture
+from handlers.messages.story.packing import Outgoing, Picture
 from handlers.stored.stored_table import TABLE_CHAT, Person, Recipient, StoredTable, Wait
 from handlers.venues import TableKey
 from infra.connection import CALL_TIMEOUT
 from infra.faults import CallFailed, Fault
-from infra.logs import count
 from infra.telegram import Address, Message, Sent
-
-log = logging.getLogger(__name__)
 
 # Left of a lease after its last call, to record what was sent.
 TIME_TO_RECORD = 2
@@ -56,12 +52,12 @@ class Line:
             return await self._send(message, picture)
 
     async def edit(self, message_id: int, message: Message) -> bool:
-        """False if the message is no longer there to edit."""
+        """False if the message is gone or the edit is refused, and so a new one should be tried."""
         try:
             async with self._call():
                 await self.bot.telegram.edit(self._address.chat, message_id, message)
         except CallFailed as failure:
-            if failure.fault not in (Fault.MESSAGE_GONE, Fault.REJECTED):
+            if failure.fault not in (Fault.MESSAGE_GONE, Fault.REJECTED, Fault.CANNOT_POST):
                 raise
             return False
         return True
@@ -69,18 +65,11 @@ class Line:
     async def delete(self, message_id: int) -> None:
         await self.bot.telegram.delete(self._address.chat, message_id)
 
-    @contextmanager
-    def telling(self, numbers: tuple[int, ...]) -> Iterator[None]:
-        """These events count as told, unless the block fails in a way that a retry could mend."""
-        try:
-            yield
-        except CallFailed as failure:
-            if failure.fault is not Fault.REJECTED:
-                raise
-            # It would be rejected for ever, and hold back everything after it.
-            log.error("Dropped a message that Telegram rejected")
-            count("MessagesDropped")
-        self.receipt.told.update(numbers)
+    async def tell(self, outgoing: Outgoing, *, but: Collection[int] = ()) -> None:
+        """Its events count as told only once it has arrived."""
+        if outgoing.message.html:
+            await self.send(outgoing.message, outgoing.picture)
+        self.receipt.told.update(number for number in outgoing.numbers if number not in but)
 
     @asynccontextmanager
     async def _call(self, *, uploads: bool = False) -> AsyncIterator[None]:

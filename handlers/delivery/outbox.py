@@ -72,6 +72,13 @@ def dequeue(outbox: Outbox, recipient: Recipient, numbers: Collection[int] | Non
     return replace(outbox, pending=tuple(entry for entry in pending if entry.to))
 
 
+def with_gap(
+    outbox: Outbox, recipient: Recipient, numbers: Collection[int] | None = None
+) -> Outbox:
+    """A note of the gap, with how the table stands, takes the place of these events or of all."""
+    return append(dequeue(outbox, recipient, numbers), Missed(), (recipient,))
+
+
 def lobby_holders(stored: StoredTable) -> list[Recipient]:
     """The chats in which the lobby should stand."""
     lobby = stored.table.stage
@@ -167,8 +174,7 @@ def _is_far_behind(pending: list[PendingEvent]) -> bool:
 
 
 def _skip_ahead(outbox: Outbox, recipient: Recipient) -> Outbox:
-    """A note of the gap replaces the backlog, apart from how the last game ended."""
+    """How the last game ended is still told."""
     pending = pending_for(outbox, recipient)
     endings = [entry for entry in pending if isinstance(entry.event, GameEnded | Closed)]
-    skipped = {entry.number for entry in pending if entry not in endings[-1:]}
-    return append(dequeue(outbox, recipient, skipped), Missed(), (recipient,))
+    return with_gap(outbox, recipient, {x.number for x in pending if x not in endings[-1:]})

@@ -11,6 +11,8 @@ from handlers.delivery.outbox import (
     backed_off,
     dequeue,
     owing_nothing_to,
+    pending_for,
+    with_gap,
     with_outbox,
     with_posted,
 )
@@ -72,6 +74,9 @@ def with_receipt(
         return _with_wait(stored, recipient, Wait(now + failure.retry_after + 1 + spread))
     if failure.fault in (Fault.MIGRATED, Fault.CHAT_GONE):
         return stored  # Waiting cannot help. The table itself must change.
+    if failure.fault is Fault.REJECTED and pending_for(stored.outbox, recipient):
+        # It would fail for ever, and hold back all that follows. The note brings any question.
+        stored = replace(stored, outbox=with_gap(stored.outbox, recipient))
     failures = sent_from.outbox.waits.get(recipient, Wait()).failures + 1
     is_live = stored.table.stage is not None or now < stored.table.active_at + STILL_LISTENING
     if failure.fault is Fault.UNKNOWN and is_live:

@@ -77,9 +77,10 @@ async def _send(line: Line) -> None:
             await (send_to_table_chat(line) if to is TABLE_CHAT else send_to_player(line, to))
     except CallFailed as failure:
         receipt.failure, receipt.jitter = failure, line.bot.rng.random()
+        if failure.fault is Fault.REJECTED:
+            log.error("Telegram rejected a message as malformed")
     except Exception:
-        log.exception("A delivery failed")
-        receipt.failure = CallFailed(Fault.UNKNOWN)
-        # A fault in wording these events would recur, and hold back all that follow.
+        log.exception("A message could not be written")
+        receipt.failure = CallFailed(Fault.REJECTED)
+    if receipt.fault is Fault.REJECTED:
         count("MessagesDropped")
-        receipt.told.update(entry.number for entry in pending_for(line.stored.outbox, to))

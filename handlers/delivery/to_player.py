@@ -48,18 +48,15 @@ async def _tell(
     *earlier, last = write(scene, pending, now, novice=stored.people[player].novice)
     for outgoing in earlier:
         # The question is in the last message, so it stays pending until that has gone.
-        with line.telling(tuple(n for n in outgoing.numbers if n not in questions[-1:])):
-            if outgoing.message.html:
-                await line.send(outgoing.message)
+        await line.tell(outgoing, but=questions[-1:])
     if offers_brief:
-        with line.telling(()):
-            await line.send(brief_offer(voice))
+        await line.send(brief_offer(voice))
         line.receipt.offered_brief = True
-    with line.telling((*last.numbers, *questions[-1:])):
-        if last.message.html:
-            # Waiting for an upload would slow the crowd's line.
-            await line.send(last.message, None if line.bot.allowance.is_far_short else last.picture)
-            line.receipt.reached, line.receipt.taught = reached, last.teaches
+    # Waiting for an upload would slow the crowd's line.
+    picture = None if line.bot.allowance.is_far_short else last.picture
+    await line.tell(last._replace(numbers=(*last.numbers, *questions[-1:]), picture=picture))
+    if last.message.html:
+        line.receipt.reached, line.receipt.taught = reached, last.teaches
 
 
 async def _is_due_an_offer(

@@ -22,9 +22,7 @@ async def send_to_table_chat(line: Line) -> None:
     for outgoing in group_messages(scene, pending, most=_sends_left(line, share)):
         if not _sends_left(line, share):
             return
-        with line.telling(outgoing.numbers):
-            if outgoing.message.html:
-                await line.send(outgoing.message, outgoing.picture)
+        await line.tell(outgoing)
     if not line.receipt.borrowed and _sends_left(line, budget.FOR_LOBBY):
         await draw_lobby(line, scene)
 

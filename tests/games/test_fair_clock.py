@@ -302,3 +302,45 @@ def test_a_clock_that_is_set_before_the_second_draft_refuses_no_take(world, jump
     assert group.stage.hand_of(bob.id) == (card,) and "Too late" not in bob.transcript
     deadline = group.stage.prompt.deadline
     assert group.stage.awaited == (alice.id,) and abs(deadline - (world.now + 90)) <= 1
+
+
+def refuse_in(world, chat, description, when=lambda _: True):
+    def refuse(_, parameters):
+        if int(parameters.get("chat_id", 0)) == chat.id and when(parameters):
+            return 400, {"ok": False, "description": f"Bad Request: {description}"}
+        return None
+
+    world.wire.intercept = refuse
+
+
+def test_a_question_that_is_refused_for_an_unknown_reason_has_not_reached_its_player(world, people):
+    alice, bob, celia = people
+    group = world.lobby(*people)
+    refuse_in(world, bob, "PEER_FLOOD")
+    alice.says("/begin", group)
+    world.play(alice, celia)
+    world.wait(400)
+    assert group.stage.turn_number == 1 and group.stage.awaited == (bob.id,)
+    world.wait(210)
+    world.play(alice, celia, until=lambda: group.stage.turn_number > 3)
+    assert "I cannot reach Bob" in group.transcript and "is away" not in group.transcript
+    world.wire.intercept = None
+    world.wait(45)
+    assert bob.is_asked and group.stage.contender(bob.id).misses == 0
+    assert "Round 1 is dealt" in bob.transcript
+
+
+@pytest.mark.parametrize("fault", ["malformed", "unwritable"])
+def test_a_message_that_can_never_go_gives_way_to_a_note_and_the_question(
+    world, people, monkeypatch, fault
+):
+    alice, bob, _ = people
+    group, world.expects_errors = world.lobby(*people), True
+    if fault == "malformed":
+        refuse_in(world, bob, "can't parse entities", lambda given: "is dealt" in str(given))
+    else:
+        monkeypatch.setattr("handlers.messages.story.for_player.goal", None)
+    alice.says("/begin", group)
+    world.wait(5)
+    assert "could not be reported" in bob.last_text and len(bob.choices) == 10
+    assert group.stage.prompt.deadline >= bob.last_message.date + 90
