@@ -140,10 +140,15 @@ def forget(
     person: Annotated[int, typer.Argument(metavar="ID", min=1)], stage: Stage = None
 ) -> None:
     """Erase a person, as their own /forget does. It cannot be undone."""
+    from handlers.stored.once import RequestId
     from handlers.tables.erasing import erase
 
     with target_of(stage) as target:
-        asyncio.run(erase(target.bot(sends=True), person, request_id=secrets.randbits(48)))
+        asyncio.run(
+            erase(
+                target.bot(sends=True), person, RequestId(secrets.randbits(48), at=int(time.time()))
+            )
+        )
     print(f"Erased whatever was stored about {person}.")
 
 

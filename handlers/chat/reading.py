@@ -14,6 +14,7 @@ from handlers.chat.typed_options import are_valid_options, sets_an_option
 from handlers.languages import ENGLISH, nearest_language
 from handlers.messages.buttons import ButtonData
 from handlers.messages.speech.names import clean_name
+from handlers.stored.once import RequestId
 from infra.telegram import Address
 
 NOT_UNDERSTOOD = "?"
@@ -23,9 +24,15 @@ TOO_LONG = "…"
 _CHATS = ("private", "group", "supergroup")
 
 
-def from_message(bot: Bot, update_id: int, message: telegram.Message) -> Request | None:
+def id_of(update: telegram.Update, now: int) -> RequestId:
+    user, chat = update.effective_user, None if update.callback_query else update.effective_chat
+    stream = user and user.id, chat and chat.id, update.message is None
+    return RequestId.of(update.update_id, stream, now)
+
+
+def from_message(bot: Bot, request_id: RequestId, message: telegram.Message) -> Request | None:
     """None for whatever is not said to this bot."""
-    request = bare_request(bot, update_id, message)
+    request = bare_request(bot, request_id, message)
     if request is None:
         return None
     if message.forward_origin:  # The words are someone else's, or from another time.
@@ -73,7 +80,7 @@ def _read(message: telegram.Message) -> typed.Typed | None:
     return button_named(start) or (typed.Typed("set", start) if sets_an_option(start) else None)
 
 
-def bare_request(bot: Bot, update_id: int, message: telegram.Message) -> Request | None:
+def bare_request(bot: Bot, request_id: RequestId, message: telegram.Message) -> Request | None:
     """Who wrote, where and when."""
     chat, user, sender_chat = message.chat, message.from_user, message.sender_chat
     if chat.type not in _CHATS or user is None or (user.is_bot and sender_chat is None):
@@ -84,18 +91,20 @@ def bare_request(bot: Bot, update_id: int, message: telegram.Message) -> Request
     address = Address(chat.id, message.message_thread_id if message.is_topic_message else None)
     expects = Precondition(typed_at=int(message.date.timestamp()))
     return replace(
-        request_from(bot, update_id, sender, address, title_of(chat)),
+        request_from(bot, request_id, sender, address, title_of(chat)),
         expects=expects,
         in_forum=bool(chat.is_forum),
     )
 
 
-def request_from(bot: Bot, update_id: int, sender: Sender, address: Address, title: str) -> Request:
+def request_from(
+    bot: Bot, request_id: RequestId, sender: Sender, address: Address, title: str
+) -> Request:
     lookups = Lookups(bot, sender.id, address.chat)
-    return Request(bot, update_id, sender, address, title, lookups, NOT_UNDERSTOOD)
+    return Request(bot, request_id, sender, address, title, lookups, NOT_UNDERSTOOD)
 
 
-def from_tap(bot: Bot, update_id: int, query: telegram.CallbackQuery) -> Request:
+def from_tap(bot: Bot, request_id: RequestId, query: telegram.CallbackQuery) -> Request:
     try:
         data = ButtonData.parse(query.data or "")
     except ValueError:
@@ -114,7 +123,7 @@ def from_tap(bot: Bot, update_id: int, query: telegram.CallbackQuery) -> Request
             if message.is_topic_message:
                 address = Address(message.chat.id, message.message_thread_id)
     return replace(
-        request_from(bot, update_id, sender_of(query.from_user), address, title),
+        request_from(bot, request_id, sender_of(query.from_user), address, title),
         in_forum=in_forum,
         command=data.command,
         argument=data.argument,

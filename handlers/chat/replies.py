@@ -106,7 +106,7 @@ async def send_here(request: Request, reply: Reply) -> bool:
     if request.in_group and request.bot.budgeted:
         try:
             slot = await claim_slot(
-                request.bot, (await request.lookups.home()).id, request.update_id
+                request.bot, (await request.lookups.home()).id, request.id.number
             )
         except TryLater:
             slot = Slot.NONE_FREE

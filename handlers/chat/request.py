@@ -12,6 +12,7 @@ from engine.players import PlayerId
 from engine.table.actions import Precondition
 from handlers.bot import Bot
 from handlers.chat.lookups import Lookups
+from handlers.stored.once import RequestId
 from handlers.tables.caller import Caller, GroupChat, Purpose
 from handlers.tables.outcome import Outcome
 from handlers.venues import TableKey
@@ -41,7 +42,7 @@ class Tap(NamedTuple):
 @dataclass(frozen=True)
 class Request:
     bot: Bot
-    update_id: int
+    id: RequestId
     sender: Sender
     address: Address
     title: str
@@ -73,7 +74,7 @@ class Request:
     @property
     def caller(self) -> Caller:
         return Caller(
-            request_id=self.update_id,
+            request_id=self.id,
             id=self.sender.id if self.sender.is_real else None,
             name=self.sender.name,
             first_name=self.sender.first_name,

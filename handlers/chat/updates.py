@@ -15,6 +15,7 @@ from handlers.chat.voices import voice_for
 from handlers.languages import ENGLISH
 from handlers.messages.refusals import refusal_text
 from handlers.messages.speech.voice import Voice, lines
+from handlers.stored.once import OldRepeat
 from handlers.stored.retry import TryLater, identify
 from handlers.tables.admission import UnderMaintenance
 from handlers.tables.outcome import Refused
@@ -25,43 +26,83 @@ from infra.telegram import ALLOWED_UPDATES, Message
 
 log = logging.getLogger(__name__)
 
+# An update that fails in a way that nobody foresaw, and whose sender cannot be told, is asked for
+# again for this long. Meanwhile it holds back its chat's later updates.
+TRIED_AGAIN_FOR = 120
+
 
 async def handle_update(bot: Bot, data: object) -> Answer | None:
-    """Returns the answer owed to a tap. Raises only `TryLater`, when a repeat can help."""
+    """Returns the answer owed to a tap. Raises only `TryLater`, to ask for a repeat."""
     update = _parse(bot, data)
     if update is None:
         return None
-    await identify(bot)
-    if update.message and reading.names_another_bot(bot, update.message):
-        await identify(bot, in_doubt=True)
     try:
+        await identify(bot)
+        if update.message and reading.names_another_bot(bot, update.message):
+            await identify(bot, in_doubt=True)
         return await _route(bot, update)
+    except OldRepeat:
+        return Answer(update.callback_query.id) if update.callback_query else None
     except TryLater:
         raise
     except Exception:
-        # It would fail again, and hold back all of its chat's later updates while it did.
-        log.exception("Dropped an update that could not be applied")
-        count("UpdatesDropped")
-        return Answer(update.callback_query.id) if update.callback_query else None
+        log.exception("An update could not be applied")
+    return await _after_a_fault(bot, update)
+
+
+async def _after_a_fault(bot: Bot, update: telegram.Update) -> Answer | None:
+    """It would probably fail again, so its sender is told if they can be."""
+    request = None
+    with suppress(Exception):  # Reading it may be what failed, and that is in the log.
+        request = _request_in(bot, update)
+    if request:
+        voice = _plain_voice(request)
+        text = voice.finish(_failed_text(voice))
+        if request.tap:
+            return Answer(request.tap.id, text, alert=True)
+        if await _tell(request, text):
+            return None
+    news = update.message or update.my_chat_member
+    if news and news.date and bot.now() < news.date.timestamp() + TRIED_AGAIN_FOR:
+        raise TryLater("an update that failed, of which nobody could be told")
+    count("UpdatesDropped")
+    return None
 
 
 async def apologise(bot: Bot, data: object, *, gave_up: bool) -> Answer | None:
-    """Say that an update keeps failing. The store may be the cause, so this does without it."""
+    """Say that an update keeps having to wait."""
     update = _parse(bot, data)
     request = _request_in(bot, update) if update else None
     if request is None:
         return None
-    voice = Voice(bot.telegram.username, request.sender.language or ENGLISH)
-    if gave_up:
-        text = voice.t("I could not do what you last asked. Please try again later.")
-    else:
-        text = voice.t("I cannot do that just now. I will keep trying for a few minutes.")
+    voice = _plain_voice(request)
+    waiting = voice.t("I cannot do that just now. I will keep trying.")
+    text = voice.finish(_failed_text(voice) if gave_up else waiting)
     if request.tap and not gave_up:
-        return Answer(request.tap.id, voice.finish(text), alert=True)
+        return Answer(request.tap.id, text, alert=True)
+    await _tell(request, text)
+    return None
+
+
+def _failed_text(voice: Voice) -> str:
+    return voice.t(
+        "Something went wrong on my side, and what you asked may not have been done. "
+        "Please check, and try again."
+    )
+
+
+def _plain_voice(request: Request) -> Voice:
+    """One that needs nothing from the store."""
+    return Voice(request.bot.telegram.username, request.sender.language or ENGLISH)
+
+
+async def _tell(request: Request, text: str) -> bool:
+    bot = request.bot
     if bot.apologies.judge(request.address.chat, bot.clock()) is Verdict.ALLOWED:
         with suppress(CallFailed):
-            await bot.telegram.send(request.address, Message(voice.finish(text)))
-    return None
+            await bot.telegram.send(request.address, Message(text))
+            return True
+    return False
 
 
 def _parse(bot: Bot, data: object) -> telegram.Update | None:
@@ -77,20 +118,20 @@ def _parse(bot: Bot, data: object) -> telegram.Update | None:
 
 
 async def _route(bot: Bot, update: telegram.Update) -> Answer | None:
+    message, request_id = update.message, reading.id_of(update, bot.now())
     if update.my_chat_member:
-        await membership.bot_status_changed(bot, update.update_id, update.my_chat_member)
-    elif update.message and await membership.handle_service_message(
-        bot, update.update_id, update.message
-    ):
+        await membership.bot_status_changed(bot, request_id, update.my_chat_member)
+    elif message and await membership.handle_service_message(bot, request_id, message):
         return None
     request = _request_in(bot, update)
     return await say(request, await _reply_to(request)) if request else None
 
 
 def _request_in(bot: Bot, update: telegram.Update) -> Request | None:
+    request_id = reading.id_of(update, bot.now())
     if update.callback_query:
-        return reading.from_tap(bot, update.update_id, update.callback_query)
-    return reading.from_message(bot, update.update_id, update.message) if update.message else None
+        return reading.from_tap(bot, request_id, update.callback_query)
+    return reading.from_message(bot, request_id, update.message) if update.message else None
 
 
 async def _reply_to(request: Request) -> Reply | None:
@@ -100,7 +141,7 @@ async def _reply_to(request: Request) -> Reply | None:
         # Saying so in a group would take a store call, to claim from its budget.
         if not request.tap and (request.in_group or verdict is Verdict.STILL_TOO_FAST):
             return None
-        voice = Voice(bot.telegram.username, sender.language or ENGLISH)
+        voice = _plain_voice(request)
         return Reply(voice, voice.t("That was too fast. Wait a moment, and try again."))
     try:
         return await carry_out(request)

@@ -11,6 +11,7 @@ from engine.options import Options
 from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.stored.formats import fields_appended
+from handlers.stored.once import Applied, queued_at
 from handlers.stored.repository import DAY, Repository
 from handlers.venues import TableKey
 
@@ -41,7 +42,7 @@ class Group(Struct, frozen=True, array_like=True):
     """Who wants to hear of the next game, and in what language."""
     replies: tuple[tuple[int, int], ...] = ()
     """When the latest replies were sent, and to which updates."""
-    updates: tuple[int, ...] = ()
+    updates: Applied = ()
     subscriptions: dict[PlayerId, Subscription] = {}
     """More about those in `notify`, and about those who were until the last game was dealt."""
     announced: dict[int, int] = {}
@@ -69,7 +70,7 @@ GROUPS = Repository(
     "group",
     Group,
     lasts=lambda group: None if group.alias_of else 400 * DAY,
-    upgrades=[fields_appended],
+    upgrades=[fields_appended, queued_at(9)],
 )
 
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from handlers.stored.formats import fields_appended
+from handlers.stored.once import Applied, queued_at
 from handlers.stored.repository import DAY, Repository
 
 MOST_TABLES = 20
@@ -20,7 +21,7 @@ class Profile(Struct, frozen=True, array_like=True):
     """Where they may be seated, and since when. Written before the seat, so there may be none."""
     notified_by: tuple[int, ...] = ()
     """The groups where they have asked for /notify."""
-    updates: tuple[int, ...] = ()
+    updates: Applied = ()
     offered_brief: bool = False
     thread: int | None = None
     """Where they last wrote, in a private chat that has threads."""
@@ -37,4 +38,6 @@ def _lasts(profile: Profile) -> int:
     return DAY if profile == Profile(updates=profile.updates) else 400 * DAY
 
 
-PROFILES = Repository("person", "profile", Profile, lasts=_lasts, upgrades=[fields_appended])
+PROFILES = Repository(
+    "person", "profile", Profile, lasts=_lasts, upgrades=[fields_appended, queued_at(6)]
+)

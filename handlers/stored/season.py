@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.players import PlayerId
+from handlers.stored.once import Applied, queued_at
 from handlers.stored.repository import Repository
 
 MOST_GAMES = 1000
@@ -61,7 +62,7 @@ class Season(Struct, frozen=True, array_like=True):
     left_out: int = 0
     """How many games came after it was full."""
     titles: tuple[Title, ...] = ()
-    updates: tuple[int, ...] = ()
+    updates: Applied = ()
 
     @property
     def is_full(self) -> bool:
@@ -94,4 +95,4 @@ class Season(Struct, frozen=True, array_like=True):
         return replace(self, entrants=blanked(self.entrants), titles=tuple(titles))
 
 
-SEASONS = Repository("group", "season", Season, lasts=lambda _: None)
+SEASONS = Repository("group", "season", Season, lasts=lambda _: None, upgrades=[queued_at(7)])

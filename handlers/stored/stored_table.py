@@ -11,6 +11,7 @@ from msgspec import Struct
 from engine.players import PlayerId
 from engine.table.events import Event, Fact, GameEnded, Unfinished
 from engine.table.state import Table
+from handlers.stored.once import Applied
 from handlers.stored.repository import DAY, Repository
 from handlers.stored.table_formats import to_format_2, to_format_3
 from infra.telegram import Address
@@ -127,8 +128,7 @@ class StoredTable(Struct, frozen=True, array_like=True):
     people: dict[PlayerId, Person] = {}
     outbox: Outbox = Outbox()
     wakeup: NextWakeup | None = None
-    updates: tuple[int, ...] = ()
-    """The latest updates that took effect. Ids can jump or restart, so each is kept."""
+    updates: Applied = ()
     taps: dict[PlayerId, LastTap] = {}
     """Each person's last tap that took effect, to tell a double tap from a stale one."""
     invited: tuple[PlayerId, ...] = ()

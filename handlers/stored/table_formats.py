@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from handlers.stored.formats import Fields
+from handlers.stored.once import queued_at
 
-_TABLE, _OUTBOX, _WAKEUP, _TAPS, _CLOCK_LEAD, _ANNOUNCE_AT = 1, 3, 4, 6, 10, 14
+_TABLE, _OUTBOX, _WAKEUP, _UPDATES, _TAPS, _CLOCK_LEAD, _ANNOUNCE_AT = 1, 3, 4, 5, 6, 10, 14
 _STAGE, _ACTIVE_AT, _LAST_ROUND = 0, 2, 6
 _LOBBY_TAG, _GAME_TAG, _SPLIT_TAG = 1, 2, 3
 _OPTIONS, _ROUND, _PROMPT, _QUESTION, _DEALT_AT, _ORDERS = 2, 6, 8, 9, 13, 6
@@ -64,6 +65,7 @@ def to_format_3(stored: Fields) -> None:
             if position < len(fields) and fields[position]:
                 fields[position] -= stored[_CLOCK_LEAD]
     del stored[_CLOCK_LEAD]
+    queued_at(_UPDATES)(stored)
 
 
 def _times_in(stored: Fields) -> Iterator[tuple[Fields, Iterable[int]]]:

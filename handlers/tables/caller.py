@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from engine.players import PlayerId
+from handlers.stored.once import RequestId
 from handlers.stored.profile import Profile
 
 
@@ -22,7 +23,7 @@ class GroupChat(NamedTuple):
 
 
 class Caller(NamedTuple):
-    request_id: int | None = None
+    request_id: RequestId | None = None
     """The same for a repeat of the call, which then changes nothing. None if that is no matter."""
     id: PlayerId | None = None
     """None for someone who cannot sit: an anonymous admin, or the bot on news from Telegram."""

@@ -6,7 +6,7 @@ It is a sign of life, it is refused to strangers, and it takes effect at most on
 from engine.table.actions import Precondition
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
-from handlers.stored.once import once
+from handlers.stored.once import once, took_effect
 from handlers.stored.stored_table import StoredTable
 from handlers.tables import taps
 from handlers.tables.caller import Caller
@@ -39,8 +39,8 @@ async def call(
     def attempt(stored: StoredTable) -> StoredTable:
         nonlocal refusal
         refusal = None
-        # Kept under the id's complement, because the same request may go on to make a move.
-        stored = once(None if request_id is None else ~request_id, arrive)(
+        # Aside, because the same request may go on to make a move.
+        stored = once(request_id and request_id.aside, arrive)(
             brought_up_to_date(stored, key, caller)
         )
         try:
@@ -57,4 +57,4 @@ async def call(
     view = table_view(key, stored, None if caller.group else caller.id)
     if refusal:
         raise Refused(refusal.why, view, is_double_tap=taps.is_double(stored, caller, bot.now()))
-    return Outcome(view, request_id in stored.updates, arrived, marked)
+    return Outcome(view, took_effect(stored.updates, request_id), arrived, marked)

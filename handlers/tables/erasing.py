@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.stored.group import GROUPS, Group, Home, ban_mark
-from handlers.stored.once import remembering
+from handlers.stored.once import RequestId, remembering, took_effect
 from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.season import SEASONS, Season
 from handlers.stored.stats import CAREERS, LEAGUES, Career, League
@@ -17,7 +17,7 @@ from handlers.tables.service import act
 from handlers.venues import TableKey
 
 
-async def erase(bot: Bot, person: PlayerId, request_id: int) -> None:
+async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     """The lists of where to look go last, so that a repeat can finish what a crash left."""
 
     def unrank(league: League) -> League:
@@ -28,7 +28,7 @@ async def erase(bot: Bot, person: PlayerId, request_id: int) -> None:
             await GROUPS.update(bot, home, partial(Group.without_notifying, players=[person]))
 
     profile = await PROFILES.get(bot, person)
-    if request_id in profile.updates:
+    if took_effect(profile.updates, request_id):
         return
     groups = (await CAREERS.get(bot, person)).groups
     keys = [TableKey(person), *map(TableKey.parse, profile.tables)]
@@ -51,7 +51,7 @@ async def erase(bot: Bot, person: PlayerId, request_id: int) -> None:
 
     def blank(old: Profile) -> Profile:
         """Request ids say nothing of a person, and keep a repeat from taking effect again."""
-        if request_id in old.updates:
+        if took_effect(old.updates, request_id):
             return old
         # What they have asked for meanwhile stays listed, so that a later /forget finds it.
         tables = dict(entry for entry in old.tables.items() if entry not in profile.tables.items())

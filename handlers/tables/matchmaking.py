@@ -9,6 +9,7 @@ from engine.table.actions import Gather
 from engine.table.gathering import is_gathering
 from engine.table.refusals import Why
 from handlers.bot import Bot
+from handlers.stored.once import took_effect
 from handlers.stored.profile import PROFILES
 from handlers.stored.retry import TryLater
 from handlers.stored.search import SEARCHES, Search
@@ -48,10 +49,8 @@ async def _seat_held(bot: Bot, caller: Caller, *, but: TableKey | None) -> Outco
     for key in map(TableKey.parse, (await PROFILES.get(bot, caller.id)).tables):
         if key.venue is PUBLIC and key != but:
             stored = await TABLES.get(bot, str(key))
-            view, is_repeat = (
-                table_view(key, stored, caller.id),
-                caller.request_id in stored.updates,
-            )
+            view = table_view(key, stored, caller.id)
+            is_repeat = took_effect(stored.updates, caller.request_id)
             if is_repeat or view.has_seat(caller.id):
                 return Outcome(view, took_effect=is_repeat)
     return None

@@ -19,6 +19,7 @@ from tests.world import function_url_event
 
 VISIBILITY_TIMEOUT = 90
 TAP_RETRIED_FOR = 150
+LATEST_REPEAT = 600
 
 
 class Cloud:
@@ -48,6 +49,8 @@ class Cloud:
             delays = [weather.lasting(1, 30) if delayed else weather.rng.uniform(0.01, 0.05)]
             if weather.strikes("update repeated", errand.name):
                 delays.append(delays[0] + weather.lasting(0, weather.rng.choice((0, 2, 30))))
+            if weather.strikes("update repeated much later", errand.name):
+                delays.append(delays[0] + weather.lasting(60, LATEST_REPEAT))
             # Telegram's own order is kept in one case: a supergroup's first message comes first.
             message = update.get("message", {})
             chat = message.get("chat", {}).get("id")

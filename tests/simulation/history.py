@@ -59,7 +59,7 @@ class History:
         self.results, self.points = {}, Counter()
         """Each game's outcome by its id, and what a season would give each person for them."""
         self._picks = {}
-        self._effects, self._turn_opened_at = Effects(weather.clock, table), 0
+        self._effects, self._turn_opened_at = Effects(table), 0
 
     def observe(self, stored, errand):
         lost_someone = bool(_blocked(stored) - _blocked(self.stored))
@@ -69,14 +69,13 @@ class History:
             w for w in self.stored.watchers if self._names[w] != leaver and not self.is_blocked(w)
         ]
         before, after, self.stored = self.stored.table, stored.table, stored
-        self._effects.note_write(errand)
         self.moved, self.played_for, self.round_ended = set(), {}, False
         if before == after:
             return
         self.changed_at, self._errand = self.weather.clock(), errand
         # The computer may happen to make the very move that this handler's update asked for.
         self._computer_steps_in = lost_someone
-        for effect in of_commands(before.stage, after.stage):
+        for effect in of_commands(before.stage, after.stage, errand.what):
             self._effects.count_once(errand, effect)
         game = after.stage if isinstance(after.stage, Game) else None
         if game and not self.match:

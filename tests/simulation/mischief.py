@@ -143,7 +143,7 @@ def meets_a_crowd(circle, _):
 
 def meets_an_outage(circle, _):
     cast = circle.cast
-    fault = cast.rng.choice(("Telegram 5xx", "store throttled", "queue refused"))
+    fault = cast.rng.choice(("Telegram 5xx", "unknown 400", "store throttled", "queue refused"))
     cast.weather.outage(fault, cast.weather.lasting(1, cast.rng.choice((20, 400))))
 
 

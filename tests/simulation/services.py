@@ -11,6 +11,7 @@ from PIL import Image
 from telegram.error import TimedOut
 
 from engine.computer.position import Level
+from infra.aws import ATTEMPTS, READ_TIMEOUT
 from infra.connection import CALL_TIMEOUT, DatedRequest
 from infra.store import Conflict, StoreUnavailable
 from tests.simulation.weather import running
@@ -24,8 +25,7 @@ class FaultyStore:
     async def read(self, key):
         call = f"reading {key.sk}"
         await self.weather.before(call, 0.01)
-        if self.weather.strikes("store throttled", call):
-            raise StoreUnavailable
+        await self._fail_at_times(call)
         item = self.items.get(key)
         self._on_read(key)
         await self.weather.after(call)
@@ -34,8 +34,7 @@ class FaultyStore:
     async def write(self, *items):
         weather, call = self.weather, f"writing {items[0].key.sk}"
         await weather.before(call, 0.015)
-        if weather.strikes("store throttled", call):
-            raise StoreUnavailable
+        await self._fail_at_times(call)
         if weather.strikes("store conflict", call):
             raise Conflict
         if weather.strikes("write landed after its time-out", call):
@@ -48,6 +47,14 @@ class FaultyStore:
         # The AWS client repeats a write that timed out, and the repeat then fails its condition.
         if weather.strikes("write saved but reported a conflict", call):
             raise Conflict
+
+    async def _fail_at_times(self, call):
+        if self.weather.strikes("store throttled", call):
+            raise StoreUnavailable
+        if self.weather.strikes("store timed out", call):
+            await asyncio.sleep(self.weather.lasting(READ_TIMEOUT, ATTEMPTS * READ_TIMEOUT))
+            await self.weather.after(call)
+            raise StoreUnavailable
 
     def follows_stored(self, item):
         stored = self.items.get(item.key)
@@ -89,6 +96,8 @@ class FaultyWire(DatedRequest):
             await self._time_out(name)
         request = name, request_data.json_parameters, request_data.multipart_data
         is_message = name.startswith(("send", "edit"))
+        if is_message and weather.strikes("unknown 400", name):
+            return 400, b'{"ok": false, "description": "Bad Request: PEER_FLOOD"}'
         status, body = (
             await self._holding(*request) if is_message else self._telegram.call(*request)
         )

@@ -1,7 +1,7 @@
 """Each test takes one safeguard away, and the simulation must find the harm that follows."""
 
 import re
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -10,8 +10,10 @@ from msgspec.structs import replace as changed
 from engine.table import absence, state, timers
 from engine.table.views import view_of
 from handlers.delivery import budget, line, to_player, urgency
+from handlers.stored import once
 from handlers.tables import anonymising, parts
 from handlers.tables.writer import TableWriter
+from infra import faults
 from infra.clock import Clock
 from infra.faults import CallFailed
 from infra.wakeups import Wakeup
@@ -99,14 +101,25 @@ def test_without_the_guard_against_a_wake_up_that_overtakes_its_write(monkeypatc
 
 
 def test_with_failed_sends_taken_for_sent(monkeypatch):
-    @contextmanager
-    def carelessly(self, numbers):
+    async def carelessly(self, outgoing, but=()):
         with suppress(CallFailed):
-            yield
-        self.receipt.told.update(numbers)
+            await tell(self, outgoing)
+        self.receipt.told.update(outgoing.numbers)
 
-    monkeypatch.setattr(line.Line, "telling", carelessly)
+    tell = line.Line.tell
+    monkeypatch.setattr(line.Line, "tell", carelessly)
     catches("heard .* before", with_much("Telegram 5xx", 0.08))
+
+
+def test_with_an_unknown_refusal_taken_for_a_malformed_message(monkeypatch):
+    monkeypatch.setitem(faults._DESCRIPTIONS, faults.Fault.REJECTED, ("peer_flood",))
+    catches("logged an error", with_much("unknown 400", 0.02))
+
+
+def test_with_only_the_latest_updates_remembered(monkeypatch, steer):
+    monkeypatch.setattr(once, "MOST_QUEUES", 1)
+    steer(mischief.pauses, mischief=0.5, faults={"update repeated much later": 0.5})
+    catches("took effect twice")
 
 
 def test_without_the_groups_budget(monkeypatch, steer):

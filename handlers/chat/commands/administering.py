@@ -49,7 +49,7 @@ async def language(request: Request) -> Reply:
     code = await language_asked_for(request) or request.sender.language or ENGLISH
     home = await _update(request, lambda group: replace(group, language=code))
     for key in home.tables:
-        await act(request.bot, key, Caller(request.update_id), SetLanguage(code))
+        await act(request.bot, key, Caller(request.id), SetLanguage(code))
     voice = await voice_for(request, for_chat=True)
     return Reply(voice, voice.t("This group now plays in English."), Manner.MESSAGE)
 
@@ -79,4 +79,4 @@ async def settings(request: Request) -> Reply:
 
 
 async def _update(request: Request, edit: Callable[[Group], Group]) -> Home:
-    return await request.lookups.update_group(once(request.update_id, edit))
+    return await request.lookups.update_group(once(request.id, edit))

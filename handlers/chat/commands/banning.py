@@ -15,7 +15,7 @@ from handlers.messages.speech.names import told_apart
 from handlers.messages.speech.spelling import normal
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.group import MOST_BANNED, Group, ban_mark
-from handlers.stored.once import once
+from handlers.stored.once import once, took_effect
 from handlers.stored.stats import CAREERS
 from handlers.tables import service
 from handlers.tables.caller import Caller
@@ -45,9 +45,9 @@ async def ban(request: Request) -> Reply:
     await CAREERS.update(
         bot, player, lambda old: replace(old, groups=tuple(dict.fromkeys((*old.groups, home.id))))
     )
-    home = await request.lookups.update_group(once(request.update_id, add))
+    home = await request.lookups.update_group(once(request.id, add))
     for key in home.tables if mark in home.group.banned else ():
-        await service.act(bot, key, Caller(request.update_id), Decline(player, is_banned=True))
+        await service.act(bot, key, Caller(request.id), Decline(player, is_banned=True))
     text = voice.t("{name} is banned from this group's games.", name=_shown(voice, name))
     return Reply(voice, text, Manner.MESSAGE)
 
@@ -55,7 +55,7 @@ async def ban(request: Request) -> Reply:
 async def unban(request: Request) -> Reply | None:
     await require_admin(request)
     (home, group), voice = await request.lookups.home(), await voice_for(request, for_chat=True)
-    if request.update_id in group.updates:
+    if took_effect(group.updates, request.id):
         return None
     if not group.banned:
         return Reply(voice, voice.t("Nobody is banned here."))
@@ -71,7 +71,7 @@ async def unban(request: Request) -> Reply | None:
             old, banned={other: name for other, name in old.banned.items() if other != mark}
         )
 
-    await request.lookups.update_group(once(request.update_id, lift))
+    await request.lookups.update_group(once(request.id, lift))
     text = voice.t("{name} is no longer banned.", name=_shown(voice, group.banned[mark]))
     return Reply(voice, text, Manner.MESSAGE)
 

@@ -11,7 +11,7 @@ from handlers.chat.replies import Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
 from handlers.messages.buttons import plain_button
-from handlers.stored.once import remembering
+from handlers.stored.once import RequestId, remembering, took_effect
 from handlers.stored.profile import Profile
 from handlers.stored.stats import CAREERS, Career
 from handlers.tables.erasing import erase
@@ -27,7 +27,7 @@ async def forget(request: Request) -> Reply:
     wanted = typed.switch(answer)
     if wanted is None:
         return await _ask(request)
-    is_repeat = request.update_id in profile.updates
+    is_repeat = took_effect(profile.updates, request.id)
     if request.tap and not is_repeat and not _is_open(request, profile, question):
         if await _is_erased(request, profile):
             return Reply(voice, voice.t("I hold no name, settings or records of yours."))
@@ -35,17 +35,17 @@ async def forget(request: Request) -> Reply:
             return await _ask(request)
         return Reply(voice, voice.t("That question is no longer open, so this changes nothing."))
     if not wanted:
-        await _note(request, request.update_id)
+        await _note(request, request.id)
         return Reply(voice, voice.t("Very well, I will erase nothing now."))
-    await erase(request.bot, request.sender.id, request.update_id)
+    await erase(request.bot, request.sender.id, request.id)
     return Reply(
         voice, voice.t("Your name, settings and records have been erased."), Manner.MESSAGE
     )
 
 
 async def _ask(request: Request) -> Reply:
-    await _note(request, ~request.update_id)  # Negative, which marks it as a question.
-    voice, question = await voice_for(request), f"{request.update_id} {request.bot.now()}"
+    await _note(request, request.id.aside)  # Which marks it as a question.
+    voice, question = await voice_for(request), f"{request.id.number} {request.bot.now()}"
     text = voice.t(
         "This erases your settings, records and ratings for good, and takes you out of any "
         "game. To go ahead, tap the button, or send /forget yes."
@@ -59,7 +59,7 @@ async def _ask(request: Request) -> Reply:
     return Reply(voice, text, Manner.MESSAGE, keyboard)
 
 
-async def _note(request: Request, noted: int) -> None:
+async def _note(request: Request, noted: RequestId) -> None:
     await request.lookups.update_profile(
         lambda old: replace(old, updates=remembering(old.updates, noted))
     )
@@ -68,7 +68,8 @@ async def _note(request: Request, noted: int) -> None:
 def _is_open(request: Request, profile: Profile, question: str) -> bool:
     match typed.numbers(question):
         case [asked_by, asked_at]:
-            is_last = profile.updates[-1:] == (~asked_by,)
+            last = profile.updates[-1].numbers[-1] if profile.updates else None
+            is_last = last == RequestId(asked_by).aside.number
             return is_last and 0 <= request.bot.now() - asked_at <= QUESTION_LASTS
     return False
 

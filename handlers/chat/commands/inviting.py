@@ -40,7 +40,7 @@ async def invite(request: Request) -> Reply | None:
         await act(request, lobbies[-1].key, ShowLobby(SetOptions(Actor(me), changes), me))
         return None
     await check_allowed(request, me)
-    key = new_table(bot.settings.webhook_secret, me, request.update_id)
+    key = new_table(bot.settings.webhook_secret, me, request.id.number)
     await open_table(bot, key, request.caller, changes)
     return None
 

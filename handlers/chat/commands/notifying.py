@@ -56,7 +56,7 @@ async def _subscribe(request: Request, voice: Voice, *, always: bool) -> Reply:
         group = replace(group, notify={**group.notify, me: language})
         return _for_always(me, language, group) if always else group
 
-    group = (await request.lookups.update_group(once(request.update_id, subscribe))).group
+    group = (await request.lookups.update_group(once(request.id, subscribe))).group
     if me not in group.notify:
         return Reply(
             voice, voice.t("This group's list is full: it holds {most}.", most=MOST_NOTIFIED)

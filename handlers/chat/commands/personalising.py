@@ -71,7 +71,7 @@ async def _set(
 ) -> Reply | None:
     """Change the profile, and then its copy at each table. A hand that awaits them comes anew."""
     before = await request.lookups.profile()
-    after = await request.lookups.update_profile(once(request.update_id, edit))
+    after = await request.lookups.update_profile(once(request.id, edit))
     voice = await voice_for(request)
     confirmation = Reply(voice, confirm(voice), Manner.MESSAGE)
     is_confirmed = await send_here(request, confirmation)

@@ -17,7 +17,7 @@ from handlers.messages.buttons import plain_button
 from handlers.messages.season import full_note, page_count, scoring, season_text, title_line
 from handlers.messages.speech.voice import Voice, lines
 from handlers.messages.spreadsheet import results_file
-from handlers.stored.once import once
+from handlers.stored.once import once, took_effect
 from handlers.stored.season import SEASONS, Season
 from handlers.stored.stats import CAREERS
 from infra.telegram import Button
@@ -116,12 +116,12 @@ async def _start_or_end(request: Request, *, starts: bool, meant: int | None) ->
         return old.started(request.title) if starts else old.ended()
 
     home, group = await request.lookups.home()
-    replies = [at for at, request_id in group.replies if request_id != request.update_id]
+    replies = [at for at, request_id in group.replies if request_id != request.id.number]
     if request.bot.budgeted and not may_reply(replies, request.bot.now()):
         voice = await voice_for(request)  # The group could not be told of it just now.
         return Reply(voice, voice.t("Please try again in a minute."))
-    now = await SEASONS.update(request.bot, home, once(request.update_id, change))
-    if request.update_id not in now.updates:
+    now = await SEASONS.update(request.bot, home, once(request.id, change))
+    if not took_effect(now.updates, request.id):
         voice = await voice_for(request)
         running = voice.t("Season {n} is running. /season end ends it.", n=now.number)
         return Reply(voice, running if starts else voice.t("No season is running."))

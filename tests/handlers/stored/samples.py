@@ -14,6 +14,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from handlers.stored.once import Queue
 from handlers.stored.stored_table import TABLE_CHAT
 from infra.store import Item, Key
 
@@ -74,6 +75,8 @@ def by_telegrams_clock(meaning, lead=0):
 def as_meant(value, meaning, release):
     """Today's value in the words of the meaning, with every fact that the meaning states."""
     match value, meaning:
+        case (Queue(numbers=ids),), [int(), *_]:  # Update ids were once a plain list.
+            return list(ids)
         case Struct(), {"is": name, **fields}:
             moved = {field: MOVED.get((release, name, field)) for field in fields}
             facts = {f: find(value) if find else getattr(value, f) for f, find in moved.items()}

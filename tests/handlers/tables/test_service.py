@@ -6,6 +6,7 @@ import pytest
 
 from engine.table.actions import Actor, Begin, Join, Pick, Precondition, Stop, TakeRow
 from engine.table.refusals import Why
+from handlers.stored.once import RequestId
 from handlers.stored.profile import Profile
 from handlers.stored.stats import CAREERS
 from handlers.tables.caller import Caller, GroupChat
@@ -28,7 +29,7 @@ class Club:
 
     def caller(self, person, *, in_group=False):
         group = GroupChat(self.chat.id, "Club") if in_group else None
-        return Caller(next(self._ids), person.id, person.name, group=group)
+        return Caller(RequestId(next(self._ids)), person.id, person.name, group=group)
 
     def act(self, caller, action, expects=None):
         self.world.wait(3)
@@ -90,9 +91,14 @@ def test_a_stranger_is_refused_and_the_bot_itself_is_not(club):
     game = club.deal().view.game
     for caller, action, expects, why in (
         (club.caller(cleo), Join(cleo.id), None, Why.NOT_PLAYING),
-        (Caller(-7), Stop(Actor(None, is_admin=True)), Precondition(game.id + 1), Why.STALE),
+        (
+            Caller(RequestId(-7)),
+            Stop(Actor(None, is_admin=True)),
+            Precondition(game.id + 1),
+            Why.STALE,
+        ),
     ):
         with pytest.raises(Refused) as refused:
             club.act(caller, action, expects)
         assert refused.value.why is why and refused.value.view.game == game
-    assert club.act(Caller(-8), Stop(Actor(None, is_admin=True))).view.stage is None
+    assert club.act(Caller(RequestId(-8)), Stop(Actor(None, is_admin=True))).view.stage is None
