@@ -1,7 +1,5 @@
 """The operator's machine: the `.env` file, the data folder, and mistakes put into plain words."""
 
-import codecs
-import io
 import os
 import re
 import sys
@@ -10,15 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
+from string import Template
+from typing import TYPE_CHECKING
 
 from infra.logs import redact
 from infra.variables import SettingError, setting
 
-# What word processors and chat apps make of quotes and hyphens.
-_TYPOGRAPHY = str.maketrans("“”„‘’−–", '"""\'\'--')
-# Lines written for cmd and PowerShell, and the quotes that cmd's `echo "A=1" > .env` keeps.
-_SHELL_PREFIX = re.compile(r"^(set\s+|\$env:)", re.IGNORECASE)
-_QUOTED_LINE = re.compile(r"""^(["'])(\w+\s*=.*)\1$""")
+if TYPE_CHECKING:
+    from dotenv.parser import Binding
+
+# What word processors and chat apps make of quotes, and what people type in their place.
+_FALSE_QUOTES = tuple("“”„‘’‚«»‹›`´")
 _OUR_SETTINGS = [
     f"SIXTAKES_{name}"
     for name in (
@@ -39,9 +39,9 @@ def load_environment(path: Path = Path(".env")) -> dict[str, str]:
     """Add the file's settings to the environment, and return them. One already set there wins."""
     added = {}
     for name, value in read_env_file(path).items():
-        if name.startswith("SIXTAKES_") and name not in _OUR_SETTINGS:
+        if name.upper().startswith("SIXTAKES_") and name not in _OUR_SETTINGS:
             # Ignored, a slip in SIXTAKES_ALLOWED_CHATS would leave a private bot open to all.
-            (nearest,) = get_close_matches(name, _OUR_SETTINGS, n=1, cutoff=0)
+            (nearest,) = get_close_matches(name.upper(), _OUR_SETTINGS, n=1, cutoff=0)
             raise SettingError(f"{name} in {path} is not a setting. Did you mean {nearest}?")
         if not setting(name):
             added[name] = value
@@ -59,6 +59,7 @@ def load_environment(path: Path = Path(".env")) -> dict[str, str]:
 
 
 def read_env_file(path: Path) -> dict[str, str]:
+    # `dotenv_values` runs this parser too, but skips a line that it cannot read.
     from dotenv.parser import parse_stream
 
     if not path.is_file():
@@ -66,43 +67,49 @@ def read_env_file(path: Path) -> dict[str, str]:
             raise SettingError(f"The settings were saved as {misnamed}. Rename it to {path.name}.")
         return {}
     try:
-        text = _decode(path.read_bytes())
+        with path.open(encoding="utf-8-sig") as file:
+            bindings = list(parse_stream(file))
     except OSError as error:
         raise SettingError(f"Cannot read {path}: {error.strerror}.") from None
-    values = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        # dotenv would read the \t and \n of "C:\temp\new" as escapes, so backslashes hide as NUL.
-        for binding in parse_stream(io.StringIO(_tidy(line).replace("\\", "\0"))):
-            name, value = binding.key, binding.value
-            if name is None and not binding.error:
-                continue
-            if name is None or value is None or not name.isidentifier():
-                # The line is not quoted, since it may hold the token.
-                raise SettingError(
-                    f"Line {number} of {path} is not a setting. Write it as NAME=value, "
-                    "or start it with # to make it a comment."
-                )
-            if value := value.replace("\0", "\\").strip():
-                values[name] = value
-    return values
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    # NULs mean UTF-16 without its mark, as PowerShell's `>>` appends to a UTF-8 file.
-    data = data.replace(b"\0", b"")
-    try:
-        return data.decode("utf-8")
     except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        raise SettingError(
+            f"{path} is not UTF-8 text. Open it in an editor, and save it with the encoding UTF-8."
+        ) from None
+    for binding in bindings:
+        if mistake := _mistake_in(binding):
+            # A binding begins with the blank lines above it.
+            text, first = binding.original
+            number = first + text.removesuffix(text.lstrip()).count("\n")
+            raise SettingError(f"Line {number} of {path} {mistake}")
+    return {name: value for name, value, *_ in bindings if name and value}
 
 
-def _tidy(line: str) -> str:
-    # Format characters are invisible: byte order marks, direction marks, zero-width spaces.
-    visible = "".join(c for c in line if unicodedata.category(c) != "Cf")
-    plain = visible.translate(_TYPOGRAPHY).strip()
-    return _QUOTED_LINE.sub(r"\2", _SHELL_PREFIX.sub("", plain))
+def _mistake_in(binding: "Binding") -> str | None:
+    """What is wrong and the fix. It never quotes the line, which may hold the token."""
+    name, value, text = binding.key or "", binding.value or "", binding.original.string
+    if "\0" in text:
+        return "is not UTF-8 text, as when PowerShell's >> adds it. Type it again in an editor."
+    if value and not re.search(rf"""=\s*(["']?){re.escape(value)}\1""", text):
+        return "has a backslash in quotes, where it starts an escape. Take the quotes off."
+    if "\n" in value:
+        return "opens a quote that it does not close. Close it, or take it off."
+    if unseen := next((c for c in name + value if not c.isprintable()), None):
+        called = f"U+{ord(unseen):04X} {unicodedata.name(unseen, '')}".strip()
+        return f"holds an invisible character ({called}). Delete the line, and type it again."
+    is_named = name.isascii() and name.isidentifier()
+    if binding.error or (name and (binding.value is None or not is_named)):
+        return (
+            "is not a setting. Write it as NAME=value, with no quotes and nothing before it, "
+            "or start it with # to make it a comment."
+        )
+    if value.startswith(_FALSE_QUOTES) or value.endswith(_FALSE_QUOTES):
+        return "has a typographic quote, which would be part of the value. Take the quotes off."
+    if name == "SIXTAKES_DB" and value and re.search(rf"=\s*{re.escape(value)}\s+#\S", text):
+        return (
+            "has a # that would cut the path short. Put the path in single quotes, "
+            "or a space after the # if it starts a comment."
+        )
+    return None
 
 
 def release() -> str:
@@ -125,9 +132,32 @@ def _check_proxies() -> None:
 def database_path() -> Path:
     from platformdirs import user_data_path
 
-    if path := setting("SIXTAKES_DB"):
-        return Path(path).expanduser()
-    return user_data_path("sixtakes", appauthor=False) / "games.sqlite3"
+    if not (written := setting("SIXTAKES_DB")):
+        return user_data_path("sixtakes", appauthor=False) / "games.sqlite3"
+    path = _expanded(written)
+    if "$" in written and Path(written).is_file() and not path.exists():
+        # Otherwise the bot would start afresh, and its games would seem lost.
+        raise SettingError(
+            f"SIXTAKES_DB means {path}, but an earlier release kept the games in "
+            f"{Path(written).absolute()}. Stop the bot, and move that file and its -wal file there."
+        )
+    return path
+
+
+def _expanded(path: str) -> Path:
+    if in_cmd := re.search(r"%([A-Za-z_]\w+)%", path):
+        raise SettingError(f"SIXTAKES_DB holds {in_cmd[0]}. Write it as ${{{in_cmd[1]}}}.")
+    # An empty one would put the file at the root, and one with a $ in a folder of that name.
+    usable = {name: value for name, value in os.environ.items() if value and "$" not in value}
+    try:
+        return Path(Template(path).substitute(usable)).expanduser()
+    except KeyError as unset:
+        problem = f"uses ${unset.args[0]}, which is unset, is empty or holds another variable"
+    except ValueError:
+        problem = "has a $ with no variable's name after it"
+    except RuntimeError:
+        problem = "starts with a ~ that names no home folder"
+    raise SettingError(f"SIXTAKES_DB {problem}. Write the path in full, with $$ for a dollar sign.")
 
 
 @contextmanager
