@@ -64,14 +64,15 @@ def target_of(stage: str | None, *, creates: bool = False) -> Iterator[Target]:
 
 def _on_aws(stage: str | None) -> Target:
     from cli.stack import Stack, stack_region
+    from infra.aws import PATIENT
     from infra.dynamodb import DynamoStore
     from infra.sqs import SqsQueue
 
     if stage is None:
-        store, queue = DynamoStore.from_environment(), SqsQueue.from_environment()
+        store, queue = DynamoStore.from_environment(PATIENT), SqsQueue.from_environment(PATIENT)
         return Target(f"the table {setting('SIXTAKES_TABLE')}", store, queue)
     os.environ["AWS_REGION"] = stack_region()
     stack = Stack(f"sixtakes-{stage}")
     stack.require_webhook_url()
-    queue = SqsQueue(stack.outputs["QueueUrl"])
-    return Target(f"the table {stack.table}", DynamoStore(stack.table), queue, stack)
+    store, queue = DynamoStore(stack.table, PATIENT), SqsQueue(stack.outputs["QueueUrl"], PATIENT)
+    return Target(f"the table {stack.table}", store, queue, stack)

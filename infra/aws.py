@@ -5,17 +5,26 @@ cold start.
 """
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import botocore.session
 from botocore.config import Config
 
 from infra.variables import setting
 
-# Two attempts at these limits end well inside a delivery lease.
-CONNECT_TIMEOUT = 1
-READ_TIMEOUT = 2
-ATTEMPTS = 2
+
+class Patience(NamedTuple):
+    connect_timeout: float
+    read_timeout: float
+    attempts: int
+
+
+HURRIED = Patience(1, 2, attempts=2)
+"""For a move. Both attempts end well inside a delivery lease."""
+ORDINARY = Patience(5, 10, attempts=2)
+"""For a cold start or a check, where a failure undoes no work."""
+PATIENT = Patience(10, 30, attempts=5)
+"""For an operator's work on the store: thousands of calls, perhaps on a slow line."""
 
 
 @cache
@@ -28,14 +37,13 @@ def region() -> str | None:
     return setting("AWS_REGION") or None
 
 
-def client(service: str, *, hurried: bool = False) -> Any:
-    """A hurried client serves a move. The others may be on an operator's slow line."""
-    return _boto3_session().client(service, region(), config=_config(hurried=hurried))
+def client(service: str, patience: Patience = ORDINARY) -> Any:
+    return _boto3_session().client(service, region(), config=_config(patience))
 
 
 def start_up_client(service: str) -> Any:
     """The same client without boto3, whose imports a plain pick's cold start would wait for."""
-    return session().create_client(service, region(), config=_config(hurried=False))
+    return session().create_client(service, region(), config=_config(ORDINARY))
 
 
 @cache
@@ -45,9 +53,9 @@ def _boto3_session() -> Any:
     return boto3.Session(botocore_session=session())
 
 
-def _config(*, hurried: bool) -> Config:
+def _config(patience: Patience) -> Config:
     return Config(
-        connect_timeout=CONNECT_TIMEOUT if hurried else 5,
-        read_timeout=READ_TIMEOUT if hurried else 10,
-        retries={"mode": "standard", "total_max_attempts": ATTEMPTS},
+        connect_timeout=patience.connect_timeout,
+        read_timeout=patience.read_timeout,
+        retries={"mode": "standard", "total_max_attempts": patience.attempts},
     )

@@ -75,7 +75,7 @@ def _has_version(version: int) -> Condition:
 
 
 class DynamoStore:
-    def __init__(self, table: str) -> None:
+    def __init__(self, table: str, patience: aws.Patience = aws.HURRIED) -> None:
         class Row(_Row):
             class Meta:
                 table_name = table
@@ -83,9 +83,9 @@ class DynamoStore:
         self._row = Row
         self._connection = _SharedConnection(
             region=aws.region(),
-            connect_timeout_seconds=aws.CONNECT_TIMEOUT,
-            read_timeout_seconds=aws.READ_TIMEOUT,
-            max_retry_attempts=aws.ATTEMPTS - 1,
+            connect_timeout_seconds=patience.connect_timeout,
+            read_timeout_seconds=patience.read_timeout,
+            max_retry_attempts=patience.attempts - 1,
         )
         # A model has no setting for its session, and a second one would slow every cold start.
         own = Row._get_connection()
@@ -93,8 +93,8 @@ class DynamoStore:
         own.connection = self._connection
 
     @classmethod
-    def from_environment(cls) -> Self:
-        return cls(required("SIXTAKES_TABLE", "the name of the bot's DynamoDB table"))
+    def from_environment(cls, patience: aws.Patience = aws.HURRIED) -> Self:
+        return cls(required("SIXTAKES_TABLE", "the name of the bot's DynamoDB table"), patience)
 
     async def read(self, key: Key) -> Item | None:
         with suppress(DoesNotExist), _translated():

@@ -15,17 +15,17 @@ if TYPE_CHECKING:
 
 
 class SqsQueue:
-    def __init__(self, url: str) -> None:
-        self._url = url
+    def __init__(self, url: str, patience: aws.Patience = aws.HURRIED) -> None:
+        self._url, self._patience = url, patience
 
     @classmethod
-    def from_environment(cls) -> Self:
-        return cls(required("SIXTAKES_QUEUE_URL", "the URL of the SQS queue for wake-ups"))
+    def from_environment(cls, patience: aws.Patience = aws.HURRIED) -> Self:
+        return cls(required("SIXTAKES_QUEUE_URL", "the URL of the SQS queue for wake-ups"), patience)
 
     @cached_property
     def _client(self) -> "SQSClient":
         # Built on first use, since most taps queue nothing.
-        client: SQSClient = aws.client("sqs", hurried=True)
+        client: SQSClient = aws.client("sqs", self._patience)
         return client
 
     async def send(self, wakeup: Wakeup, delay: int) -> None:
