@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
+from botocore.exceptions import ClientError
 from botocore.session import Session
 from pynamodb.attributes import BinaryAttribute, NumberAttribute, UnicodeAttribute
 from pynamodb.connection import Connection
@@ -132,6 +133,9 @@ def _translated() -> Iterator[None]:
 
 
 def _codes(error: PynamoDBException) -> set[str | None]:
+    # `cause_response_code` raises on a time-out or a closed connection, which has no response.
+    if not isinstance(error.cause, ClientError):
+        return set()
     if isinstance(error, TransactWriteError):
         return {reason.code for reason in error.cancellation_reasons if reason}
     return {error.cause_response_code}

@@ -20,7 +20,9 @@ class SqsQueue:
 
     @classmethod
     def from_environment(cls, patience: aws.Patience = aws.HURRIED) -> Self:
-        return cls(required("SIXTAKES_QUEUE_URL", "the URL of the SQS queue for wake-ups"), patience)
+        return cls(
+            required("SIXTAKES_QUEUE_URL", "the URL of the SQS queue for wake-ups"), patience
+        )
 
     @cached_property
     def _client(self) -> "SQSClient":
