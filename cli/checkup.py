@@ -3,12 +3,11 @@
 import asyncio
 import json
 import os
+import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
-import httpx
 from telegram import User, WebhookInfo
 
 from cli.environment import database_path, explain, load_environment
@@ -16,6 +15,7 @@ from cli.run import is_running
 from cli.stack import Stack, stack_region
 from cli.target import uses_aws
 from infra import aws
+from infra.connection import DatedRequest
 from infra.dynamodb import SCHEMA
 from infra.registration import admin_client, same_address
 from infra.settings import Settings, load_settings
@@ -71,7 +71,7 @@ def _whole_setup(stage: str | None) -> Iterator[Finding]:
 
 def _bot(stack: Stack | None) -> Iterator[Finding]:
     settings = stack.settings() if stack else load_settings()
-    me, webhook = asyncio.run(_ask_telegram(settings))
+    me, webhook, date = asyncio.run(_ask_telegram(settings))
     yield Finding(f"The token is that of @{me.username}.")
     if me.can_join_groups:
         yield Finding("The bot may join groups.")
@@ -79,7 +79,7 @@ def _bot(stack: Stack | None) -> Iterator[Finding]:
         yield fault(
             "The bot may not join groups.", "Send /setjoingroups to @BotFather, and enable it."
         )
-    yield from _clock(settings)
+    yield from _clock(date)
     register = "Deploy again" if stack else "Run `sixtakes setup --url URL`"
     if webhook.url:
         yield _address(webhook.url, stack)
@@ -103,22 +103,19 @@ def _bot(stack: Stack | None) -> Iterator[Finding]:
         yield Finding("No webhook is set, so `sixtakes run` can poll.")
 
 
-async def _ask_telegram(settings: Settings) -> tuple[User, WebhookInfo]:
+async def _ask_telegram(settings: Settings) -> tuple[User, WebhookInfo, int | None]:
     # Never getUpdates, which would cut off a running bot's poll.
     async with admin_client(settings) as client:
-        return client.bot, await client.get_webhook_info()
+        webhook = await client.get_webhook_info()
+        assert isinstance(client.request, DatedRequest)
+        return client.bot, webhook, client.request.date
 
 
-def _clock(settings: Settings) -> Iterator[Finding]:
-    # The library does not pass on a response's headers.
-    try:
-        response = httpx.get(f"{settings.api_url}/bot{settings.token}/getMe")
-        lead = round(
-            (datetime.now(UTC) - parsedate_to_datetime(response.headers["date"])).total_seconds()
-        )
-    except (httpx.HTTPError, KeyError, ValueError):
+def _clock(telegrams_time: int | None) -> Iterator[Finding]:
+    if telegrams_time is None:
         yield Finding("Telegram did not tell the time, so this machine's clock was not checked.")
         return
+    lead = round(time.time() - telegrams_time)
     if abs(lead) <= CLOCK_SLACK:
         yield Finding("This machine's clock agrees with Telegram's.")
     else:

@@ -34,9 +34,8 @@ async def _serve(*, force: bool) -> None:
     from handlers.chat.menus import publish_menus
     from handlers.polling import serve
     from infra.logs import configure_logs
-    from infra.registration import claim_for_polling
+    from infra.registration import admin_client, claim_for_polling
     from infra.sqlite import SqliteQueue, SqliteStore
-    from infra.telegram import Telegram
 
     # A service manager stops a program with SIGTERM, which should be as clean as Ctrl-C.
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
@@ -45,7 +44,7 @@ async def _serve(*, force: bool) -> None:
     configure_logs(json=False)
     settings, path = load_settings(), database_path()
     # Checked before the database is made, since the doctor takes one as a sign of polling.
-    async with Telegram(settings).client as client:
+    async with admin_client(settings) as client:
         await claim_for_polling(client, force=force)
     with closing(SqliteStore(path)) as store, _sole_use(path):
         wakeups = SqliteQueue(store)

@@ -2,8 +2,12 @@
 
 from telegram import Bot
 
+from infra.connection import Connection
 from infra.settings import Settings
-from infra.telegram import ALLOWED_UPDATES
+from infra.telegram import ALLOWED_UPDATES, Telegram
+
+# Seconds. Telegram may hold a call for 8, and an operator may be on a slow line.
+OPERATORS_TIMEOUT = 30
 
 
 class WebhookTaken(Exception):
@@ -17,7 +21,7 @@ class WebhookTaken(Exception):
 
 def admin_client(settings: Settings) -> Bot:
     """A client for an operator's command. Entering it with `async with` checks the token."""
-    return Bot(settings.token, base_url=f"{settings.api_url}/bot")
+    return Telegram(settings, Connection(OPERATORS_TIMEOUT)).client
 
 
 async def check_webhook(client: Bot, ours: str | None, *, force: bool = False) -> None:

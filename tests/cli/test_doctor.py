@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import socket
 import time
 
 import pytest
@@ -32,7 +33,7 @@ def the_fault(*words):
 def test_a_bot_that_can_poll_is_well_and_the_doctor_changes_nothing(telegram, machine):
     said = invoke(doctor, status=0)
     assert "@SixTakesBot" in said and re.match(r"sixtakes \d+\.\d+\.\d+\n", said)
-    assert {call.method for call in telegram.calls} == {"getMe", "getWebhookInfo"}
+    assert [call.method for call in telegram.calls] == ["getMe", "getWebhookInfo"]
     assert list(machine.iterdir()) == []
 
 
@@ -155,6 +156,21 @@ def test_aws_out_of_reach(machine):
 def test_a_wrong_clock_is_named(telegram, telegram_ahead, how):
     telegram.clock = lambda: time.time() + telegram_ahead
     assert re.search(rf"clock is 1[12]\d seconds {how}", the_fault())
+
+
+def test_a_server_that_tells_no_time(telegram, monkeypatch):
+    monkeypatch.setattr("playground.telegram.http.formatdate", lambda *_, **__: "")
+    assert "clock was not checked" in invoke(doctor, status=0)
+
+
+def test_a_socks_proxy_that_stalls_is_a_fault_and_no_hang(telegram, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        del os.environ[name]
+    monkeypatch.setattr("infra.connection.TIME_TO_CONNECT", 0.3)
+    monkeypatch.setattr("infra.registration.OPERATORS_TIMEOUT", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        os.environ["ALL_PROXY"] = f"socks5://127.0.0.1:{proxy.getsockname()[1]}"
+        assert "Cannot reach the Bot API" in the_fault()
 
 
 def test_one_waiting_update_is_a_fault_only_if_nothing_polls(telegram):

@@ -1,5 +1,5 @@
 import os
-from asyncio import run
+from asyncio import run, sleep
 
 import pytest
 
@@ -21,6 +21,18 @@ def test_it_registers_the_webhook_the_menus_and_the_descriptions(telegram):
     assert account.allowed_updates == ["message", "callback_query", "my_chat_member"]
     assert account.pending == waiting
     assert ("all_private_chats", "") in account.commands and account.descriptions[""]
+
+
+def test_a_call_that_telegram_holds_for_six_seconds_is_waited_for(telegram, monkeypatch):
+    answer = telegram.call_holding
+
+    async def hold_the_first_menu(method, *given, **how):
+        if method == "setMyCommands" and not telegram.account.commands:
+            await sleep(6)
+        return await answer(method, *given, **how)
+
+    monkeypatch.setattr(telegram, "call_holding", hold_the_first_menu)
+    assert "the menus and the descriptions" in invoke(setup, "--url", URL, status=0)
 
 
 def test_running_it_again_applies_changed_settings(telegram, machine):
