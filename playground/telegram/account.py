@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from playground.telegram.chats import Group
+from playground.telegram.flood import too_many_requests
 from playground.telegram.messaging import reachable_chat
 from playground.telegram.wire import Json, Parameters, Refusal, bad_request
 
@@ -44,6 +46,10 @@ class Account:
     """By scope and language."""
     descriptions: dict[str, str] = field(default_factory=dict)
     short_descriptions: dict[str, str] = field(default_factory=dict)
+    menu_writes_left: float = math.inf
+    """Once this many menus and descriptions have been written, the next gets 429."""
+    menu_wait: int = 480
+    """The `retry_after` of that 429."""
 
 
 def get_me(telegram: Telegram, given: Parameters) -> Json:
@@ -156,6 +162,7 @@ def set_my_commands(telegram: Telegram, given: Parameters) -> bool:
             raise bad_request("command description must be non-empty")
         if len(fields.text("description")) > 256:
             raise bad_request("command description length must not exceed 256")
+    _admit_menu_write(telegram.account)
     telegram.account.commands[_scope(given), _language(given)] = commands
     return True
 
@@ -167,15 +174,31 @@ def get_my_commands(telegram: Telegram, given: Parameters) -> list[Json]:
 def set_my_description(telegram: Telegram, given: Parameters) -> bool:
     if len(description := given.text("description")) > 512:
         raise bad_request("BOT_DESC_INVALID")
+    _admit_menu_write(telegram.account)
     telegram.account.descriptions[_language(given)] = description
     return True
+
+
+def get_my_description(telegram: Telegram, given: Parameters) -> Json:
+    return {"description": telegram.account.descriptions.get(_language(given), "")}
 
 
 def set_my_short_description(telegram: Telegram, given: Parameters) -> bool:
     if len(description := given.text("short_description")) > 120:
         raise bad_request("BOT_SHARETEXT_INVALID")
+    _admit_menu_write(telegram.account)
     telegram.account.short_descriptions[_language(given)] = description
     return True
+
+
+def get_my_short_description(telegram: Telegram, given: Parameters) -> Json:
+    return {"short_description": telegram.account.short_descriptions.get(_language(given), "")}
+
+
+def _admit_menu_write(account: Account) -> None:
+    if account.menu_writes_left < 1:
+        raise too_many_requests(account.menu_wait)
+    account.menu_writes_left -= 1
 
 
 def _note_allowed_updates(account: Account, given: Parameters) -> None:

@@ -41,7 +41,9 @@ _METHODS: dict[str, Callable[["Telegram", Parameters], Any]] = {
         account.set_my_commands,
         account.get_my_commands,
         account.set_my_description,
+        account.get_my_description,
         account.set_my_short_description,
+        account.get_my_short_description,
     )
 }
 
