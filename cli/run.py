@@ -28,10 +28,8 @@ def run(
 
 
 async def _serve(*, force: bool) -> None:
-    from telegram.error import RetryAfter
-
     from handlers.bot import build_bot
-    from handlers.chat.menus import publish_menus
+    from handlers.chat.menus import finish_menus
     from handlers.polling import serve
     from infra.logs import configure_logs
     from infra.registration import admin_client, claim_for_polling
@@ -49,10 +47,8 @@ async def _serve(*, force: bool) -> None:
     with closing(SqliteStore(path)) as store, _sole_use(path):
         wakeups = SqliteQueue(store)
         bot = build_bot(settings, store, wakeups)
-        async with bot.telegram.client as client:
-            # Frequent restarts can run into flood control, and then the menus are there already.
-            with suppress(RetryAfter):
-                await publish_menus(client, settings)
+        async with bot.telegram.client as client, asyncio.TaskGroup() as tasks:
+            tasks.create_task(finish_menus(client, settings))
             print(f"Playing at {client.link}, with games in {path}. Ctrl-C stops.", flush=True)
             await serve(bot, wakeups)
 

@@ -60,7 +60,12 @@ def prepare(stack: Stack, *, force: bool) -> dict[str, object]:
 def register(stack: Stack) -> dict[str, str]:
     url = stack.require_webhook_url()
     # `prepare` has checked whose webhook this replaces.
-    return {"link": asyncio.run(register_bot(stack.settings(), url, force=True))}
+    link, unfinished = asyncio.run(
+        register_bot(stack.settings(), url, stack.outputs["QueueUrl"], force=True)
+    )
+    if unfinished:
+        _say(unfinished)
+    return {"link": link}
 
 
 def unregister(stack: Stack) -> bool:

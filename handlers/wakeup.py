@@ -32,7 +32,14 @@ async def failures_among(bot: Bot, records: list[dict[str, Any]]) -> list[dict[s
 async def _handled(bot: Bot, record: dict[str, Any]) -> bool:
     """A wake-up that fails comes again, and in the end goes to the dead-letter queue."""
     try:
-        await wake(bot, msgspec.json.decode(record["body"], type=Wakeup))
+        wakeup = msgspec.json.decode(record["body"], type=Wakeup)
+        if wakeup.menus:
+            # Imported here, since the menus load every command and a table's wake-up needs none.
+            from handlers.chat.menus import resume_menus
+
+            await resume_menus(bot, wakeup.menus)
+        else:
+            await wake(bot, wakeup)
     except TryLater as fault:
         log.warning("Left a wake-up to come again: %s", fault)
     except Exception:

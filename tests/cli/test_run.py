@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 from tests.cli.machine import make_read_only_database
 from tests.cli.socks import socks_proxy
+from tests.deploy.ministack import eventually
 
 ROOT = Path(__file__).parents[2]
 
@@ -47,6 +49,19 @@ def test_a_second_copy_is_refused_and_the_first_stops_cleanly_when_told(telegram
         assert first.poll() is None and list(Path().rglob("*.sqlite3"))
         first.terminate()
         assert (first.communicate(timeout=60)[1], first.returncode) == ("", 0)
+
+
+def test_it_serves_while_the_menus_wait_and_then_finishes_them(telegram, monkeypatch):
+    monkeypatch.setattr("playground.telegram.service.LONGEST_HOLD", 0)
+    account, alice = telegram.account, telegram.person("Alice")
+    account.menu_writes_left, account.menu_wait = 7, 1
+    with sixtakes_run():
+        eventually(lambda: any(call.status == 429 for call in telegram.calls), "the 429")
+        telegram.enqueue(alice.say("/start"))
+        eventually(lambda: alice.chat.bot_messages, "the welcome")
+        assert "ru" not in account.descriptions
+        account.menu_writes_left = math.inf
+        eventually(lambda: "ru" in account.short_descriptions, "the last language")
 
 
 def test_a_token_that_is_revoked_meanwhile_ends_the_run_with_its_remedy(telegram):

@@ -1,14 +1,54 @@
+import math
 import os
 from asyncio import run, sleep
 
 import pytest
 
 from cli.setup import setup
+from cli.stack import Stack
+from deploy.steps import register
+from handlers.bot import build_bot
+from handlers.wakeup import failures_among
+from infra.parameters import Secrets, write_secrets
 from infra.registration import WebhookTaken, admin_client, claim_for_polling
 from infra.settings import load_settings
+from tests.aws import client, new_table_and_queue
 from tests.cli.machine import NOWHERE, invoke
 
 URL = "https://example.com/bot"
+
+
+@pytest.fixture
+def queue(telegram, moto_environment):
+    environment = new_table_and_queue(moto_environment["AWS_ENDPOINT_URL"])
+    os.environ.update(environment)
+    return environment["SIXTAKES_QUEUE_URL"]
+
+
+@pytest.fixture
+def stack(telegram, queue):
+    del os.environ["SIXTAKES_QUEUE_URL"]
+    stack = Stack("sixtakes-menus")
+    stack.outputs = {"WebhookLambdaFunctionUrl": URL, "QueueUrl": queue}
+    write_secrets(stack.parameter, Secrets(telegram.token, "hush"))
+    return stack
+
+
+def the_wakeup_function_finishes_the_menus(telegram, queue):
+    assert telegram.account.webhook_url == URL and "ru" not in telegram.account.descriptions
+    telegram.account.menu_writes_left = math.inf
+    sqs = client("sqs", os.environ)
+    (message,) = sqs.receive_message(QueueUrl=queue, WaitTimeSeconds=20)["Messages"]
+    bot = build_bot(load_settings(), store=None, wakeups=None)
+    assert run(failures_among(bot, [{"body": message["Body"]}])) == []
+    assert "ru" in telegram.account.short_descriptions
+
+
+@pytest.fixture
+def flooded(telegram, monkeypatch):
+    """The eighth write gets a 429, with a wait that a test can sit through."""
+    monkeypatch.setattr("playground.telegram.service.LONGEST_HOLD", 0)
+    telegram.account.menu_writes_left, telegram.account.menu_wait = 7, 1
 
 
 def test_it_registers_the_webhook_the_menus_and_the_descriptions(telegram):
@@ -33,6 +73,34 @@ def test_a_call_that_telegram_holds_for_six_seconds_is_waited_for(telegram, monk
 
     monkeypatch.setattr(telegram, "call_holding", hold_the_first_menu)
     assert "the menus and the descriptions" in invoke(setup, "--url", URL, status=0)
+
+
+def test_with_no_queue_a_429_asks_for_another_run_which_writes_only_the_rest(telegram):
+    telegram.account.menu_writes_left = 30
+    assert "run this again in 8 min" in invoke(setup, "--url", URL, status=0)
+    assert telegram.account.webhook_url == URL
+    telegram.account.menu_writes_left = 30
+    assert "the menus and the descriptions" in invoke(setup, "--url", URL, status=0)
+
+
+def test_with_a_queue_the_bot_finishes_the_menus(telegram, queue, flooded):
+    assert "by itself" in invoke(setup, "--url", URL, status=0)
+    the_wakeup_function_finishes_the_menus(telegram, queue)
+
+
+def test_a_queue_that_cannot_be_used_asks_for_another_run(queue, flooded):
+    os.environ["SIXTAKES_QUEUE_URL"] += "-missing"
+    said = invoke(setup, "--url", URL, status=0)
+    assert "run this again" in said and "does not exist" in said
+
+
+def test_a_deployment_succeeds_and_leaves_the_rest_to_the_bot(
+    telegram, stack, queue, flooded, capsys
+):
+    assert register(stack) == {"link": "https://t.me/SixTakesBot"}
+    said = capsys.readouterr()
+    assert said.out == "" and "by itself" in said.err
+    the_wakeup_function_finishes_the_menus(telegram, queue)
 
 
 def test_running_it_again_applies_changed_settings(telegram, machine):
