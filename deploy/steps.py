@@ -4,6 +4,7 @@ import asyncio
 import getpass
 import os
 import sys
+from dataclasses import replace
 
 from telegram.error import TelegramError
 
@@ -12,7 +13,7 @@ from cli.setup import register_bot
 from cli.stack import Stack, stack_region
 from infra.parameters import Secrets, delete_secrets, read_secrets, write_secrets
 from infra.registration import admin_client, check_webhook, unregister_webhook
-from infra.settings import Settings, load_settings
+from infra.settings import Settings, allowed_chats, load_settings, public_tables
 from infra.variables import SettingError, setting
 
 # Each with a region nearby that has them. A test holds this to cfn-lint's schemas.
@@ -59,9 +60,13 @@ def prepare(stack: Stack, *, force: bool) -> dict[str, object]:
 
 def register(stack: Stack) -> dict[str, str]:
     url = stack.require_webhook_url()
+    # The functions get these two from the same environment, and the menus depend on them.
+    settings = replace(
+        stack.settings(), allowed_chats=allowed_chats(), public_tables=public_tables()
+    )
     # `prepare` has checked whose webhook this replaces.
     link, unfinished = asyncio.run(
-        register_bot(stack.settings(), url, stack.outputs["QueueUrl"], force=True)
+        register_bot(settings, url, stack.outputs["QueueUrl"], force=True)
     )
     if unfinished:
         _say(unfinished)

@@ -103,6 +103,21 @@ def test_a_deployment_succeeds_and_leaves_the_rest_to_the_bot(
     the_wakeup_function_finishes_the_menus(telegram, queue)
 
 
+@pytest.mark.parametrize(
+    ("settings", "has_find"),
+    [
+        ({}, True),
+        ({"SIXTAKES_PUBLIC_TABLES": "off"}, False),
+        ({"SIXTAKES_ALLOWED_CHATS": "7"}, False),
+    ],
+)
+def test_a_deployments_menus_follow_the_stages_settings(telegram, stack, settings, has_find):
+    os.environ.update(settings)
+    register(stack)
+    menu = telegram.account.commands["all_private_chats", ""]
+    assert ("find" in [item["command"] for item in menu]) == has_find
+
+
 def test_running_it_again_applies_changed_settings(telegram, machine):
     invoke(setup, "--url", URL, status=0)
     (machine / ".env").write_text("SIXTAKES_MAX_CONNECTIONS=40\nTELEGRAM_WEBHOOK_SECRET=hush\n")
