@@ -26,7 +26,7 @@ def project(tmp_path_factory):
         "SIXTAKES_ALARM_EMAIL=ops@example.com\r\n"
         "SIXTAKES_ALLOWED_CHATS=7, -1005\r\n"
         "SIXTAKES_WAKEUP_CONCURRENCY=5\r\n",
-        encoding="utf-16",
+        encoding="utf-8-sig",
     )
     run(project, SERVERLESS, "package")
     return project
