@@ -7,6 +7,7 @@ some of those quote the token, so every record is redacted as it is made, whoeve
 Powertools for AWS Lambda would do the formatting, but adds about 7% to a cold start's imports.
 """
 
+import hmac
 import logging
 import os
 import re
@@ -29,6 +30,7 @@ _TOKEN = re.compile(r"(?<=\d)(?::|%3[Aa])(?=[\w-]{0,40}[A-Z])[\w-]{30,}", re.ASC
 
 _table: ContextVar[str | None] = ContextVar("table", default=None)
 _concealed: set[str] = set()
+_secret = b""
 _make_record = logging.getLogRecordFactory()
 
 
@@ -49,6 +51,8 @@ def configure_logs(json: bool) -> None:
 @contextmanager
 def about_table(key: str) -> Iterator[None]:
     """Name the table in every line logged inside the block, and by tasks started there."""
+    if key.isdecimal():  # A solo table's key is its person's id.
+        key = "s" + hmac.digest(_secret, key.encode(), "sha256")[:5].hex()
     previous = _table.set(key)
     try:
         yield
@@ -76,7 +80,9 @@ def count(metric: str) -> None:
 
 
 def conceal(token: str) -> None:
-    """Redact this token too, even if it is not shaped like one of Telegram's."""
+    """Redact this token, even if it is not shaped like one of Telegram's, and hash ids with it."""
+    global _secret
+    _secret = token.encode()
     _concealed.add(token)
 
 
