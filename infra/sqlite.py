@@ -39,10 +39,12 @@ CREATE INDEX IF NOT EXISTS wakeups_by_due ON wakeups (due);
 DELETE FROM wakeups WHERE 0;
 """
 
-# Each write deletes up to this many items that expired over an hour ago. The hour lets a writer
+# A sweep deletes up to this many items that expired over an hour ago. The hour lets a writer
 # who has just read an expired item follow its version.
-SWEEP_BATCH = 50
+SWEEP_BATCH = 500
 SWEEP_AFTER = 3600
+TIDY_EVERY = 0.5
+BUSY_TIMEOUT = 5
 
 CONCURRENT_WAKEUPS = 32
 LONGEST_RETRY = 300
@@ -56,7 +58,9 @@ class SqliteStore:
         try:
             if str(path) != ":memory:":
                 _create_private(Path(path))
-            self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path, BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
+            )
             self._db.executescript(_SCHEMA)
         except (OSError, sqlite3.Error) as error:
             raise StoreUnavailable(f"Cannot open {path}: {error}") from error
@@ -85,14 +89,36 @@ class SqliteStore:
             db.execute("BEGIN IMMEDIATE")
             for item in items:
                 _put(db, item, over=item.version - 1)
+        if any(item.erases for item in items):
+            self.checkpoint()
+
+    def sweep(self) -> None:
+        with self.connection(StoreUnavailable) as db:
             db.execute(
                 "DELETE FROM items WHERE rowid IN"
                 " (SELECT rowid FROM items WHERE expires_at < ? LIMIT ?)",
                 (self.clock() - SWEEP_AFTER, SWEEP_BATCH),
             )
-        if any(item.erases for item in items):
-            with self.connection(StoreUnavailable) as db:
+
+    def checkpoint(self) -> None:
+        """Move the write-ahead log into the file. It waits for no reader, and may do only part."""
+        with self.connection(StoreUnavailable) as db:
+            db.execute("PRAGMA busy_timeout = 0")
+            try:
                 db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                db.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT * 1000}")
+
+    async def keep_tidy(self) -> None:
+        """Sweep, and whenever nothing is being written, leave the file whole for a plain copy."""
+        changes = None
+        while True:
+            await asyncio.sleep(TIDY_EVERY)
+            with suppress(StoreUnavailable):  # Whoever needs the store reports that.
+                self.sweep()
+                if changes == self._db.total_changes:
+                    self.checkpoint()
+            changes = self._db.total_changes
 
     def scan(self) -> Iterator[Item]:
         """One statement, so it sees one moment even while another process plays."""

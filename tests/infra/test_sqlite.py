@@ -9,6 +9,7 @@ import pytest
 from infra.sqlite import CONCURRENT_WAKEUPS, MOST_FAILURES, SWEEP_AFTER, SqliteQueue, SqliteStore
 from infra.store import Item, Key, StoreUnavailable
 from infra.wakeups import Wakeup
+from tests.simulation.clock import VirtualLoop
 
 WAKEUP = Wakeup("-5", token=9, version=3)
 
@@ -86,16 +87,31 @@ def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
     assert path.read_text() == "my notes\n" * 100
 
 
-def test_writes_sweep_out_what_has_expired_and_nothing_else(store, clock):
+def test_a_sweep_takes_what_has_expired_and_nothing_else(store, clock):
     soon = int(clock.now) + 10
     dying = [Item(Key(str(n), "table"), 1, 1, b"", soon) for n in range(120)]
     lasting = [Item(Key("lasting", str(at)), 1, 1, b"", at) for at in (None, soon + 10**6)]
     asyncio.run(store.write(*dying, *lasting))
     clock.now = soon + SWEEP_AFTER + 1
-    for version in (1, 2, 3):
-        asyncio.run(store.write(Item(Key("live", "table"), version, 1, b"")))
-    assert rows(store, "items") == 3
+    store.sweep()
+    assert rows(store, "items") == 2
     assert [asyncio.run(store.read(item.key)) for item in lasting] == lasting
+
+
+def test_a_plain_copy_of_an_idle_bots_file_holds_everything(tmp_path):
+    item, live, copy = Item(Key("a", "b"), 1, 1, b"data"), tmp_path / "live", tmp_path / "copy"
+    store = SqliteStore(live)
+
+    async def write_and_idle():
+        await store.write(item)
+        tidying = asyncio.create_task(store.keep_tidy())
+        await asyncio.sleep(5)
+        tidying.cancel()
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        runner.run(write_and_idle())
+    copy.write_bytes(live.read_bytes())
+    assert asyncio.run(SqliteStore(copy).read(item.key)) == item
 
 
 def test_the_work_of_a_move_does_not_grow_with_the_tables(clock):
