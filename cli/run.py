@@ -30,7 +30,10 @@ def run(
 async def _serve(*, force: bool) -> None:
     from handlers.bot import build_bot
     from handlers.chat.menus import finish_menus
+    from handlers.operating.rescue import rescue_all
     from handlers.polling import serve
+    from handlers.stored.retry import identify
+    from infra.clock import Clock
     from infra.logs import configure_logs
     from infra.registration import admin_client, claim_for_polling
     from infra.sqlite import SqliteQueue, SqliteStore
@@ -44,11 +47,14 @@ async def _serve(*, force: bool) -> None:
     # Checked before the database is made, since the doctor takes one as a sign of polling.
     async with admin_client(settings) as client:
         await claim_for_polling(client, force=force)
-    with closing(SqliteStore(path)) as store, _sole_use(path):
+    with closing(SqliteStore(path, clock := Clock())) as store, _sole_use(path):
+        await rescue_all(store)
         wakeups = SqliteQueue(store)
-        bot = build_bot(settings, store, wakeups)
+        bot = build_bot(settings, store, wakeups, clock=clock)
         async with bot.telegram.client as client, asyncio.TaskGroup() as tasks:
+            await identify(bot)
             tasks.create_task(finish_menus(client, settings))
+            tasks.create_task(store.keep_tidy())
             print(f"Playing at {client.link}, with games in {path}. Ctrl-C stops.", flush=True)
             await serve(bot, wakeups)
 

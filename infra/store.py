@@ -20,6 +20,10 @@ class Item(NamedTuple):
     erases: bool = False
     """For a write: this ends an erasure, so a file must now drop its copies of older versions."""
 
+    @property
+    def name(self) -> str:
+        return self.key.pk.partition("#")[2]
+
     def is_expired_at(self, moment: float) -> bool:
         return self.expires_at is not None and self.expires_at <= moment
 

@@ -136,12 +136,13 @@ class Telegram:
         self.clock.note(int(sent.date.timestamp()), asked_at)
         return Sent(sent.message_id, sent.photo[-1].file_id if sent.photo else None)
 
-    async def send_file(self, to: Address, caption: str, name: str, content: bytes) -> None:
+    async def send_file(self, to: Address, message: Message, name: str, content: bytes) -> None:
         with classified():
             await self.client.send_document(
                 to.chat,
                 content,
-                caption,
+                message.html,
+                reply_markup=_markup(message.keyboard),
                 filename=name,
                 message_thread_id=to.topic,
                 parse_mode="HTML",

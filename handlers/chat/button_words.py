@@ -16,7 +16,7 @@ from handlers.messages.hand import card_with_ducks, row_label, tie_label
 from handlers.messages.help import section_titles
 from handlers.messages.phrases import phrases
 from handlers.messages.preferences import language_label
-from handlers.messages.season import PAGE
+from handlers.messages.season import PAGE, earlier_results
 from handlers.messages.speech.spelling import run_together
 from handlers.messages.speech.voice import Voice
 from handlers.stored.season import MOST_ENTRANTS
@@ -40,16 +40,18 @@ _MOST_PAGES = 2 + MOST_ENTRANTS // PAGE
 
 
 def button_named(text: str) -> Typed | None:
-    found = _by_label().get(run_together(text)) or _move_named(run_together(text))
+    found = _by_label().get(run_together(text)) or _numbered(run_together(text))
     # "Leave?" is no order to leave.
     is_question = re.search("[?¿؟]", text)
     return None if found and is_question and found.command not in _ONLY_ASK else found
 
 
-def _move_named(text: str) -> Typed | None:
-    """A listener's button for a card or a row, as it is read out."""
+def _numbered(text: str) -> Typed | None:
+    """A button with a number: a season's, or a listener's for a card or a row."""
     first = re.search("[0-9]+", text)
     number = int(first[0]) if first else 0
+    if any(text == run_together(earlier_results(voice, number)) for voice in voices()):
+        return Typed("results", str(number))
     if 1 <= number <= HIGHEST_CARD and any(
         text == run_together(card_with_ducks(voice, number)) for voice in voices()
     ):

@@ -112,7 +112,7 @@ async def send_here(request: Request, reply: Reply) -> bool:
             slot = Slot.NONE_FREE
         if slot is Slot.ALREADY_USED:
             return True
-        if slot is Slot.NONE_FREE and request.tap and reply.keyboard:
+        if slot is Slot.NONE_FREE and request.tap and reply.keyboard and not reply.file:
             return False  # The buttons are its point, and they work only here.
         if slot is Slot.NONE_FREE:
             private, text_only = Address(request.sender.id), reply._replace(keyboard=())
@@ -129,7 +129,7 @@ async def _send(request: Request, to: Address, reply: Reply) -> bool:
     await request.bot.allowance.wait_for_turn(Priority.NOTICE)
     with suppress(CallFailed):
         if reply.file:
-            await telegram.send_file(to, text, *reply.file)
+            await telegram.send_file(to, Message(text, reply.keyboard), *reply.file)
         else:
             picture = reply.picture if shown_length(text) <= LONGEST_CAPTION else None
             await send_under(

@@ -24,6 +24,7 @@ async def draw_lobby(line: Line, scene: Scene) -> None:
         scene,
         line.bot.now(),
         showing_options=stored.showing_options,
+        season_is_full=stored.past_the_season == stored.table.last_id,
         is_slow=line.bot.allowance.is_far_short,
     )
     outdated = posted if posted and posted.posting != stored.posting else None

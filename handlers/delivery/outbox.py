@@ -99,7 +99,7 @@ def lobby_checksum(stored: StoredTable, chat: Recipient) -> int | None:
     names = [(person.name, person.reader) for person in listed]
     controls = (stored.showing_options, stored.secret) if chat in (TABLE_CHAT, lobby.host) else ()
     language = (stored.chat if chat is TABLE_CHAT else stored.people[chat]).language
-    return zlib.crc32(msgpack.encode((lobby, names, language, controls)))
+    return zlib.crc32(msgpack.encode((lobby, names, language, controls, stored.past_the_season)))
 
 
 def lobby_is_stale(stored: StoredTable, chat: Recipient) -> bool:

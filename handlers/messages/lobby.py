@@ -20,7 +20,9 @@ USUAL_TURN = 20
 USUAL_TURN_ALONE = 8
 
 
-def lobby_message(scene: Scene, now: int, *, showing_options: bool, is_slow: bool) -> Message:
+def lobby_message(
+    scene: Scene, now: int, *, showing_options: bool, season_is_full: bool, is_slow: bool
+) -> Message:
     voice, lobby = scene.voice, scene.view.lobby
     assert lobby is not None
     alone = not scene.venue.seats_others
@@ -36,8 +38,13 @@ def lobby_message(scene: Scene, now: int, *, showing_options: bool, is_slow: boo
         "Very many games are going on, so play will be slow. "
         "Your time starts only when your cards arrive."
     )
+    full = voice.t(
+        "The season is full, so this game will not count in it. "
+        "An admin can end the season and start the next."
+    )
     text = voice.finish(
         bold(title),
+        full if season_is_full else "",
         lines(seated_line(scene) if lobby.players[alone:] else "", arrivals),
         lines(_several_tables(scene, lobby), start_line(scene, now)),
         lines(

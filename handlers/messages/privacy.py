@@ -12,11 +12,10 @@ def privacy_text(voice: Voice) -> str:
                 "To run a game: your Telegram id, name, language and cards, "
                 "until 30 days after the table's last use."
             ),
-            t("Your settings and /notify, until 400 days after their last change."),
-            t("For /stats and seasons: your name and results, until you erase them."),
-            t("For a group's /top: your name and rating, until 400 days after its last game."),
+            t("For your settings and /notify: what you have chosen, until you erase it."),
+            t("For /stats, /top and seasons: your name and results, until you erase them."),
             t("If a group bans you: your name, for its admins."),
-            t("A log of games and errors, by your chat's id and with no name, often for 30 days."),
+            t("A log of games and errors, with neither your name nor your id, often for 30 days."),
             t("I keep none of your messages, and no phone number."),
         ),
         lines(

@@ -78,6 +78,10 @@ def title_line(voice: Voice, title: Title) -> str:
     return voice.t("Champion of season {n}: {names} (points {points}).", names=shown, **facts)
 
 
+def earlier_results(voice: Voice, number: int) -> str:
+    return voice.t("Results of season {n}", n=number)
+
+
 def scoring(voice: Voice) -> str:
     return voice.t(
         "A game's points are the percentage of the other people at your table that you beat. "

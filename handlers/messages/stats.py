@@ -7,7 +7,8 @@ from engine.players import PlayerId
 from handlers.messages.speech.names import told_apart
 from handlers.messages.speech.voice import Voice, bold, lines
 from handlers.messages.table import average
-from handlers.stored.stats import Career, League, Stats
+from handlers.stored.league import Members
+from handlers.stored.stats import Career, Stats
 
 SHOWN_IN_LEAGUE = 10
 FEWEST_COMPARED = 2
@@ -62,9 +63,9 @@ def _trend(voice: Voice, games: Sequence[tuple[int, int]]) -> str:
     )
 
 
-def rank_line(voice: Voice, league: League, player: PlayerId, whose: str) -> str:
+def rank_line(voice: Voice, league: Members, player: PlayerId, whose: str) -> str:
     """Empty for someone who has no rating there. `whose` names the player, or else the group."""
-    ratings = {p: stats.skill.rating for p, (_, stats) in league.members.items() if stats.skill}
+    ratings = {p: stats.skill.rating for p, (_, stats) in league.items() if stats.skill}
     if player not in ratings:
         return ""
     place = 1 + sum(rating > ratings[player] for rating in ratings.values())
@@ -72,14 +73,14 @@ def rank_line(voice: Voice, league: League, player: PlayerId, whose: str) -> str
     return voice.t("{name}: rank {place} of {players}", **facts)
 
 
-def league_text(voice: Voice, group: str, league: League) -> str:
+def league_text(voice: Voice, group: str, league: Members) -> str:
     title = bold(voice.t("Top players: {group}", group=group or voice.t("Your group")))
-    everyone = {player: stats for player, (_, stats) in league.members.items()}
+    everyone = {player: stats for player, (_, stats) in league.items()}
     ratings = {player: stats.skill.rating for player, stats in everyone.items() if stats.skill}
     if not ratings:
         return lines(title, voice.t("No game between people has been finished here yet."))
     best = sorted(ratings, key=lambda player: -ratings[player])[:SHOWN_IN_LEAGUE]
-    names = {p: voice.legible(league.members[p][0]) or voice.t("Player") for p in best}
+    names = {p: voice.legible(league[p][0]) or voice.t("Player") for p in best}
 
     def line(player: int, name: str) -> str:
         stats, tally = everyone[player], everyone[player].tally

@@ -11,7 +11,7 @@ from handlers.stored.controls import CONTROLS, EVERYWHERE, MOST_BLOCKED, Control
 from handlers.stored.group import find_home
 from handlers.stored.profile import PROFILES
 from handlers.tables.caller import Caller
-from handlers.tables.operations import Decline
+from handlers.tables.operations import Decline, Interrupt
 from handlers.tables.service import act
 from handlers.venues import TableKey
 
@@ -39,10 +39,14 @@ async def block(bot: Bot, who: int) -> None:
         return replace(controls, blocked=tuple(dict.fromkeys((*controls.blocked, mark))))
 
     await CONTROLS.update(bot, EVERYWHERE, add)
-    for key in home.tables if home else ():
-        await stop_table(bot, key)
-    for name in () if home else (await PROFILES.get(bot, who)).tables:
-        await act(bot, TableKey.parse(name), Caller(), Decline(who))
+    # Read after the block, so that a table which is not yet listed will refuse them.
+    if home:
+        tables = (await find_home(bot, who)).tables
+    else:
+        tables = list(map(TableKey.parse, (await PROFILES.get(bot, who)).tables))
+    for key in tables:
+        await act(bot, key, Caller(), Interrupt())
+        await (stop_table(bot, key) if home else act(bot, key, Caller(), Decline(who)))
 
 
 async def unblock(bot: Bot, who: int) -> bool:

@@ -50,7 +50,7 @@ def survey(items: Iterable[Item], now: int) -> Survey:
     found = Survey()
     for item in items:
         try:
-            _note(found, item.key.pk.partition("#")[2], value_of(item, now), now)
+            _note(found, item.name, value_of(item, now), now)
         except NewerFormat:
             found.newer_items += 1
         except Damaged as fault:

@@ -21,4 +21,4 @@ def block_mark(person_or_chat: int) -> int:
     return ban_mark(0, person_or_chat)
 
 
-CONTROLS = Repository("bot", "controls", Controls, lasts=lambda _: None)
+CONTROLS = Repository("bot", "controls", Controls)

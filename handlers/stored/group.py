@@ -12,7 +12,7 @@ from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.stored.formats import fields_appended
 from handlers.stored.once import Applied, queued_at
-from handlers.stored.repository import DAY, Repository
+from handlers.stored.repository import Repository
 from handlers.venues import TableKey
 
 MOST_TOPICS = 100
@@ -65,13 +65,7 @@ def ban_mark(home: int, player: PlayerId) -> int:
     return int.from_bytes(hashlib.sha256(f"{home} {player}".encode()).digest()[:7])
 
 
-GROUPS = Repository(
-    "group",
-    "group",
-    Group,
-    lasts=lambda group: None if group.alias_of else 400 * DAY,
-    upgrades=[fields_appended, queued_at(9)],
-)
+GROUPS = Repository("group", "group", Group, upgrades=[fields_appended, queued_at(9)])
 
 
 class Home(NamedTuple):

@@ -4,11 +4,12 @@ from typing import Any
 
 from handlers.stored.controls import CONTROLS
 from handlers.stored.group import GROUPS
+from handlers.stored.league import LEAGUES
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import Repository
 from handlers.stored.search import SEARCHES
 from handlers.stored.season import SEASONS
-from handlers.stored.stats import CAREERS, LEAGUES
+from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES
 from handlers.stored.usage import USAGE
 

@@ -33,9 +33,9 @@ class Profile(Struct, frozen=True, array_like=True):
     pictures: bool = True
 
 
-def _lasts(profile: Profile) -> int:
+def _lasts(profile: Profile) -> int | None:
     """An erased one is needed only for as long as Telegram may repeat an update."""
-    return DAY if profile == Profile(updates=profile.updates) else 400 * DAY
+    return DAY if profile == Profile(updates=profile.updates) else None
 
 
 PROFILES = Repository(

@@ -35,7 +35,7 @@ class Repository(Generic[T]):
     owner: str
     kind: str
     type: type[T]
-    lasts: Callable[[T], int | None]
+    lasts: Callable[[T], int | None] = lambda _: None
     """Seconds from the last write until the item expires, or None if it never does."""
     upgrades: Sequence[Upgrade] = ()
     """To formats 2 and up. Without one, an older release would drop what it does not know."""
@@ -55,15 +55,19 @@ class Repository(Generic[T]):
         """What is missing or expired opens blank. Its version still counts for the next write."""
         if item is None:
             return Loaded(self.type(), 0)
-        if item.is_expired_at(now):
-            return Loaded(self.type(), item.version)
         if item.format > self.newest_format:
             raise NewerFormat(
                 f"a {self.kind} item has format {item.format}, "
                 f"and this release reads up to {self.newest_format}"
             )
         data = upgraded(zlib.decompress(item.data), self.upgrades[item.format - 1 :])
-        return Loaded(self._decoder.decode(data), item.version)
+        value = self._decoder.decode(data)
+        is_gone = item.is_expired_at(now) and not self.is_kept(value)
+        return Loaded(self.type() if is_gone else value, item.version)
+
+    def is_kept(self, value: T) -> bool:
+        """Whether it stays until it is removed, even if an earlier release gave it an expiry."""
+        return value != self.type() and self.lasts(value) is None
 
     def pack(self, name: int | str, value: T, version_read: int, now: int) -> Item:
         # A blank item holds nothing, but its version must outlast any write still on its way.
@@ -74,10 +78,13 @@ class Repository(Generic[T]):
 
     async def load(self, bot: Bot, name: int | str) -> Loaded[T]:
         """One read, for use inside `persist`."""
-        return self.open(await bot.store.read(self.key(name)), bot.now())
+        return self.open(await self._read(bot, name), bot.now())
+
+    async def _read(self, bot: Bot, name: int | str) -> Item | None:
+        return await bot.store.read(self.key(name))
 
     async def get(self, bot: Bot, name: int | str) -> T:
-        return (await persist(bot.rng, lambda: self.load(bot, name))).value
+        return await self.update(bot, name, lambda value: value)
 
     async def update(
         self, bot: Bot, name: int | str, change: Callable[[T], T], *, erases: bool = False
@@ -85,9 +92,10 @@ class Repository(Generic[T]):
         """Apply `change`, which may be called again on its own result. No change, no write."""
 
         async def attempt() -> T:
-            before, version = await self.load(bot, name)
+            item = await self._read(bot, name)
+            before, version = self.open(item, bot.now())
             after = change(before)
-            if after != before:
+            if after != before or (item and item.expires_at and self.is_kept(before)):
                 await bot.store.write(
                     self.pack(name, after, version, bot.now())._replace(erases=erases)
                 )

@@ -10,4 +10,4 @@ class Search(Struct, frozen=True, array_like=True):
     """Its number. It only goes up, and only once that table has stopped gathering."""
 
 
-SEARCHES = Repository("bot", "search", Search, lasts=lambda _: None)
+SEARCHES = Repository("bot", "search", Search)

@@ -1,12 +1,17 @@
-"""A group's current or last season, and its champions. The standings follow from its games."""
+"""A group's seasons, and its champions. The standings follow from a season's games.
+
+The current or last season is under the group's id, and each earlier one in an item of its own.
+"""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.players import PlayerId
+from handlers.bot import Bot
 from handlers.stored.once import Applied, queued_at
 from handlers.stored.repository import Repository
 
@@ -95,4 +100,20 @@ class Season(Struct, frozen=True, array_like=True):
         return replace(self, entrants=blanked(self.entrants), titles=tuple(titles))
 
 
-SEASONS = Repository("group", "season", Season, lasts=lambda _: None, upgrades=[queued_at(7)])
+SEASONS = Repository("group", "season", Season, upgrades=[queued_at(7)])
+
+
+def archive_name(home: int, number: int) -> str:
+    return f"{home}/{number}"
+
+
+async def season_numbered(bot: Bot, home: int, latest: Season, number: int) -> Season:
+    """Blank if there is none, or an earlier release did not keep it."""
+    return latest if number == latest.number else await SEASONS.get(bot, archive_name(home, number))
+
+
+async def edit_seasons(bot: Bot, home: int, edit: Callable[[Season], Season]) -> list[Season]:
+    """The latest goes first, so that no unedited copy of it can be archived afterwards."""
+    latest = await SEASONS.update(bot, home, edit)
+    earlier = (archive_name(home, number) for number in range(1, latest.number))
+    return [*[await SEASONS.update(bot, name, edit) for name in earlier], latest]

@@ -1,14 +1,12 @@
-"""Games, wins, ducks and ratings: for a person everywhere, and for a group's players in it."""
+"""Games, wins, ducks and ratings: a person's, wherever they played."""
 
 from msgspec import Struct
 
 from engine.computer.position import Level
-from engine.players import PlayerId
 from engine.table.events import Tally
 from handlers.stored.formats import fields_appended
-from handlers.stored.repository import DAY, Repository
+from handlers.stored.repository import Repository
 
-MOST_RANKED = 200
 RECENT_GAMES = 10
 
 
@@ -40,11 +38,4 @@ class Career(Struct, frozen=True, array_like=True):
     """The rounds and the ducks of their latest games."""
 
 
-class League(Struct, frozen=True, array_like=True):
-    members: dict[PlayerId, tuple[str, Stats]] = {}
-    """Name and statistics, with those who played last at the end."""
-
-
-# A league lasts while anyone plays in its group, so the way to it must not expire first.
-CAREERS = Repository("person", "career", Career, lasts=lambda _: None, upgrades=[fields_appended])
-LEAGUES = Repository("group", "league", League, lasts=lambda _: 400 * DAY)
+CAREERS = Repository("person", "career", Career, upgrades=[fields_appended])

@@ -147,6 +147,12 @@ class StoredTable(Struct, frozen=True, array_like=True):
     """When to tell the next few of the group's subscribers about this game."""
     last_order: int = 0
     """In a part of a split game: the last order that it has carried out."""
+    past_the_season: int = 0
+    """The game whose lobby says that the season is full, and so that it will not count."""
+    barred: tuple[int, ...] = ()
+    """By `barred_mark`: those who were kicked from this game, and have since been forgotten."""
+    interruptions: int = 0
+    """Goes up only to make a write that is on its way fail, and be judged again."""
 
 
 # A live table is written at every wake-up, so only a dead one gets this old.

@@ -3,8 +3,10 @@
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark
+from handlers.stored.group import GROUPS
 from handlers.tables.caller import Caller
-from handlers.venues import TableKey
+from handlers.tables.groups import check_not_banned
+from handlers.venues import Door, TableKey
 
 
 class UnderMaintenance(Refusal):
@@ -19,3 +21,13 @@ async def check_admission(bot: Bot, key: TableKey, caller: Caller, *, new_game: 
         raise Refusal(Why.BLOCKED)
     if new_game and controls.maintenance:
         raise UnderMaintenance(controls.notice)
+
+
+async def check_still_welcome(bot: Bot, key: TableKey, caller: Caller) -> None:
+    """Between reading the table and saving a seat, so that no ban or block can slip past it.
+
+    Whoever bans or blocks then interrupts the table, and only then looks for a seat to take away.
+    """
+    await check_admission(bot, key, caller, new_game=False)
+    if key.venue.door is Door.GROUP:
+        check_not_banned(await GROUPS.get(bot, key.home), key.home, caller.id)

@@ -9,7 +9,7 @@ from engine.players import PlayerId
 from engine.table.events import RowAwaited
 from handlers.delivery.outbox import owing_nothing_to
 from handlers.stored.stored_table import StoredTable
-from handlers.tables.transitions import shown_out
+from handlers.tables.transitions import barred_mark, shown_out
 
 # Telegram's ids have at most 52 bits, so from here on they are nobody's.
 FIRST_ALIAS = 2**52
@@ -21,6 +21,9 @@ _PLAYER_FIELDS = {"player", "players", "host", "barred", "gone", "missed_by"}
 def anonymised(stored: StoredTable, player: PlayerId) -> StoredTable:
     """Their seat passes to an id of nobody's, so nothing of it is theirs again if they return."""
     stored = shown_out(owing_nothing_to(stored, player), player)
+    if stored.table.stage and player in stored.table.stage.barred:
+        # Or /forget would be a way back into the game.
+        stored = replace(stored, barred=(*stored.barred, barred_mark(stored, player)))
     outbox = stored.outbox
     stored = replace(
         stored,

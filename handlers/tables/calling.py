@@ -13,12 +13,17 @@ from handlers.tables.caller import Caller
 from handlers.tables.outcome import Outcome, Refused, table_view
 from handlers.tables.presence import brought_up_to_date, sign_of_life
 from handlers.tables.publishing import save_and_deliver
-from handlers.tables.writer import Edit
+from handlers.tables.writer import Check, Edit
 from handlers.venues import TableKey
 
 
 async def call(
-    bot: Bot, key: TableKey, caller: Caller, edit: Edit, expects: Precondition | None = None
+    bot: Bot,
+    key: TableKey,
+    caller: Caller,
+    edit: Edit,
+    expects: Precondition | None = None,
+    check: Check | None = None,
 ) -> Outcome:
     """If `edit` raises a refusal, only the sign of life counts."""
     refusal: Refusal | None = None
@@ -53,7 +58,7 @@ async def call(
             refusal = refused
             return stored
 
-    stored = await save_and_deliver(bot, key, attempt)
+    stored = await save_and_deliver(bot, key, attempt, check)
     view = table_view(key, stored, None if caller.group else caller.id)
     if refusal:
         raise Refused(refusal.why, view, is_double_tap=taps.is_double(stored, caller, bot.now()))

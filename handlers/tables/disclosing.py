@@ -10,9 +10,10 @@ from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark
 from handlers.stored.group import GROUPS, ban_mark
+from handlers.stored.league import members_of
 from handlers.stored.profile import PROFILES
-from handlers.stored.season import SEASONS
-from handlers.stored.stats import CAREERS, LEAGUES
+from handlers.stored.season import edit_seasons
+from handlers.stored.stats import CAREERS
 from handlers.tables.service import look
 from handlers.venues import TableKey
 
@@ -36,9 +37,10 @@ async def data_of(bot: Bot, me: PlayerId) -> Any:
 
 
 async def _in_group(bot: Bot, home: int, me: PlayerId) -> dict[str, object]:
-    group, season = await GROUPS.get(bot, home), await SEASONS.get(bot, home)
-    name, record = (await LEAGUES.get(bot, home)).members.get(me, (None, None))
-    mine = [number for number, entrant in enumerate(season.entrants) if entrant.player == me]
+    group, seasons = await GROUPS.get(bot, home), await edit_seasons(bot, home, lambda same: same)
+    name, record = (await members_of(bot, home)).get(me, (None, None))
+    games = [(season, game) for season in seasons for game in season.games]
+    titles = {title.season: title for season in seasons for title in season.titles}
     return {
         "name": name,
         "record": record,
@@ -46,14 +48,24 @@ async def _in_group(bot: Bot, home: int, me: PlayerId) -> dict[str, object]:
         "subscription": group.subscriptions.get(me),
         "banned_as": group.banned.get(ban_mark(home, me)),
         "season_games": [
-            {"at": game.at, "place": line.place, "ducks": line.ducks, "points": line.points}
-            for game in season.games
+            {
+                "season": season.number,
+                "at": game.at,
+                "place": line.place,
+                "ducks": line.ducks,
+                "points": line.points,
+            }
+            for season, game in games
             for line in game.lines
-            if line.entrant in mine
+            if season.entrants[line.entrant].player == me
         ],
-        "games_stopped_at": [game.at for game in season.games if game.stopped_by in mine],
+        "games_stopped_at": [
+            game.at
+            for season, game in games
+            if game.stopped_by is not None and season.entrants[game.stopped_by].player == me
+        ],
         "champion_of": [
-            t.season for t in season.titles if any(c.player == me for c in t.champions)
+            n for n, won in titles.items() if any(c.player == me for c in won.champions)
         ],
     }
 

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.stored.group import GROUPS, Group, Home, ban_mark
+from handlers.stored.league import League, edit_pages
 from handlers.stored.once import RequestId, remembering, took_effect
 from handlers.stored.profile import PROFILES, Profile
-from handlers.stored.season import SEASONS, Season
-from handlers.stored.stats import CAREERS, LEAGUES, Career, League
+from handlers.stored.season import Season, edit_seasons
+from handlers.stored.stats import CAREERS, Career
 from handlers.tables.caller import Caller
 from handlers.tables.operations import Erase
 from handlers.tables.service import act
@@ -19,9 +20,6 @@ from handlers.venues import TableKey
 
 async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     """The lists of where to look go last, so that a repeat can finish what a crash left."""
-
-    def unrank(league: League) -> League:
-        return League({other: entry for other, entry in league.members.items() if other != person})
 
     async def leave_notify_lists() -> None:
         for home in profile.notified_by:
@@ -44,8 +42,8 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     await leave_notify_lists()
     # Read again, since a game may have been counted meanwhile.
     for home in (await CAREERS.get(bot, person)).groups:
-        await LEAGUES.update(bot, home, unrank)
-        await SEASONS.update(bot, home, partial(Season.without, player=person))
+        await edit_pages(bot, home, partial(League.without, player=person))
+        await edit_seasons(bot, home, partial(Season.without, player=person))
         await GROUPS.update(bot, home, partial(_unnamed_in_bans, ban_mark(home, person)))
     await CAREERS.update(bot, person, lambda _: Career())
 

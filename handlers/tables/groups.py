@@ -9,7 +9,7 @@ from handlers.bot import Bot
 from handlers.delivery.subscribers import without_the_served
 from handlers.languages import ENGLISH
 from handlers.stored.group import GROUPS, MOST_TOPICS, Group, ban_mark
-from handlers.stored.season import SEASONS
+from handlers.stored.season import SEASONS, Season
 from handlers.stored.stored_table import TABLES
 from handlers.tables.caller import Caller
 from handlers.venues import Door, TableKey
@@ -56,6 +56,11 @@ async def vouched_for(bot: Bot, key: TableKey, caller: Caller) -> Caller:
 
 async def is_in_season(bot: Bot, key: TableKey) -> bool:
     return key.venue.keeps_league and (await SEASONS.get(bot, key.home)).is_running
+
+
+async def is_season_full(bot: Bot, key: TableKey) -> bool:
+    season = await SEASONS.get(bot, key.home) if key.venue.keeps_league else Season()
+    return season.is_running and season.is_full
 
 
 def check_not_banned(group: Group, home: int, player: PlayerId | None) -> None:

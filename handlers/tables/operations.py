@@ -71,8 +71,16 @@ class Decline(Struct, frozen=True):
     is_banned: bool = False
 
 
+class Interrupt(Struct, frozen=True):
+    """After a ban or a block: a seat that was allowed before it, and is not yet saved, fails."""
+
+
 class SetLanguage(Struct, frozen=True):
     language: str
+
+
+class ChangeSeason(Struct, frozen=True):
+    """The season that was full is over."""
 
 
 class MoveGroup(Struct, frozen=True):
@@ -96,6 +104,7 @@ Operation: TypeAlias = (
     | ShowOptions
     | ConfirmLater
     | SetLanguage
+    | ChangeSeason
     | MoveGroup
     | LoseGroup
     | FollowLink
@@ -103,6 +112,7 @@ Operation: TypeAlias = (
     | Watch
     | StopWatching
     | Decline
+    | Interrupt
     | Erase
 )
 
@@ -142,6 +152,9 @@ def perform(
         case SetLanguage(language):
             chat = replace(stored.chat, language=language)
             return replace(stored, chat=chat) if chat.id else stored
+        case ChangeSeason():
+            is_lobby = isinstance(stored.table.stage, Lobby)
+            return replace(stored, past_the_season=0) if is_lobby else stored
         case MoveGroup(new_chat):
             return transitions.move_group(stored, new_chat)
         case LoseGroup(chat_id):
@@ -152,8 +165,7 @@ def perform(
             stage = stored.table.stage
             if stage is None or secret != stored.secret:
                 raise Refusal(Why.OLD_LINK)
-            if player in stage.barred:
-                raise Refusal(Why.BARRED)
+            transitions.check_not_barred(stored, player)
             stored = guests.with_guest(stored, player)
             is_open = isinstance(stage, Lobby)
             return apply(_reposted(stored, player), Join(player)) if is_open else stored
@@ -168,6 +180,8 @@ def perform(
             return guests.without_watcher(stored, player)
         case Decline(player, is_banned):
             return unseat(stored, player, kicked=is_banned and stored.table.stage is not None)
+        case Interrupt():
+            return replace(stored, interruptions=stored.interruptions + 1)
         case Erase() if not key.venue.seats_others:
             return _emptied(stored)
         case Erase(player):

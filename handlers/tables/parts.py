@@ -82,7 +82,9 @@ def _obeying(
     if order.verb is Verb.DEAL:
         chat = Chat(title=source.chat.title, language=source.chat.language)
         watchers = _watchers(source, whole, key)
-        stored = replace(stored, chat=chat, watchers=watchers)
+        stored = replace(
+            stored, chat=chat, watchers=watchers, past_the_season=source.past_the_season
+        )
     action = action_for(order, whole, whole.parts[key.part - 1])
     with suppress(Refusal):  # It was meant for another part, or this one has moved on.
         return apply(bot, key, stored, action, Precondition(typed_at=order.at))

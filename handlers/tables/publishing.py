@@ -20,7 +20,7 @@ from handlers.stored.retry import TryLater
 from handlers.stored.stored_table import TABLE_CHAT, StoredTable
 from handlers.tables import transitions
 from handlers.tables.results import count_results
-from handlers.tables.writer import Edit, TableWriter
+from handlers.tables.writer import Check, Edit, TableWriter
 from handlers.venues import TableKey
 from infra.faults import Fault
 from infra.logs import about_table
@@ -32,11 +32,13 @@ MOST_PASSES = 4
 LONGEST_DELIVERY = 8
 
 
-async def save_and_deliver(bot: Bot, key: TableKey, edit: Edit) -> StoredTable:
+async def save_and_deliver(
+    bot: Bot, key: TableKey, edit: Edit, check: Check | None = None
+) -> StoredTable:
     """Returns the table as it was saved."""
     with about_table(str(key)):
         writer = TableWriter(bot, key)
-        stored = await writer.commit(edit)
+        stored = await writer.commit(edit, check)
         await deliver(writer, stored)
         return stored
 

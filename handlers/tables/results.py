@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from engine.table.events import GameEnded, Standing, Unfinished
 from handlers.bot import Bot
+from handlers.stored.league import load_pages, members_on, pages_with
 from handlers.stored.repository import Loaded
 from handlers.stored.retry import TryLater, persist
 from handlers.stored.season import SEASONS, Season
-from handlers.stored.stats import CAREERS, LEAGUES, MOST_RANKED, League
+from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES, Person, StoredTable
 from handlers.stored.usage import USAGE, Usage, usage_name
 from handlers.tables.ratings import with_game, with_progress
@@ -34,6 +35,8 @@ class Result(NamedTuple):
     people: Mapping[PlayerId, Person]
     season: Loaded[Season] | None
     """The group's, if one is running."""
+    was_warned: bool
+    """Whether its lobby said that the season is full."""
 
     @property
     def standings(self) -> list[Standing]:
@@ -69,19 +72,25 @@ async def _careers(bot: Bot, result: Result) -> list[Item]:
 async def _league(bot: Bot, result: Result) -> list[Item]:
     if not result.standings or not result.key.venue.keeps_league:
         return []
-    league, version = await LEAGUES.load(bot, result.key.home)
-    before = {player: stats for player, (_, stats) in league.members.items()}
+    pages = await load_pages(bot, result.key.home)
+    before = {player: stats for player, (_, stats) in members_on(pages).items()}
     after = with_game(before, result.standings)
-    members = [member for member in league.members.items() if member[0] not in after]
-    members += [(player, (result.people[player].name, stats)) for player, stats in after.items()]
-    return [LEAGUES.pack(result.key.home, League(dict(members[-MOST_RANKED:])), version, bot.now())]
+    records = {player: (result.people[player].name, stats) for player, stats in after.items()}
+    return await pages_with(bot, result.key.home, pages, records)
 
 
 async def _season(bot: Bot, result: Result) -> list[Item]:
     if result.season is None or not named_in_season(result.ended):
         return []
     season, version = result.season
-    season = with_season_game(season, result.ended, result.people, result.key.part or 1, bot.now())
+    season = with_season_game(
+        season,
+        result.ended,
+        result.people,
+        result.key.part or 1,
+        bot.now(),
+        was_warned=result.was_warned,
+    )
     return [SEASONS.pack(result.key.home, season, version, bot.now())]
 
 
@@ -120,7 +129,8 @@ async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
         return stored
     season = await SEASONS.load(bot, key.home) if key.venue.keeps_league else None
     running = season if season and season.value.is_running else None
-    result = Result(key, stored.uncounted[0], stored.people, running)
+    ended = stored.uncounted[0]
+    result = Result(key, ended, stored.people, running, stored.past_the_season == ended.game)
     if key.part:  # Before the write, after which nothing would do it again.
         await bot.wakeups.send(Wakeup(str(key.whole), NUDGE, 0), 0)
     items = [item for follow in FOLLOW_A_RESULT for item in await follow(bot, result)]

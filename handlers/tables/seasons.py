@@ -1,14 +1,38 @@
-"""What one more game does to a season."""
+"""Starting and ending a group's season, and what one more game does to it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
 from engine.players import PlayerId, is_person
 from engine.season import points_for
 from engine.table.events import Closing, GameEnded, Unfinished
-from handlers.stored.season import Entrant, Line, Played, Season
+from handlers.bot import Bot
+from handlers.stored.once import RequestId, once
+from handlers.stored.retry import persist
+from handlers.stored.season import SEASONS, Entrant, Line, Played, Season, archive_name
 from handlers.stored.stored_table import Person
+
+
+async def change_season(
+    bot: Bot, home: int, request: RequestId, change: Callable[[Season], Season]
+) -> Season:
+    """The season that a new one replaces is archived in the same write."""
+
+    async def attempt() -> Season:
+        old, version = await SEASONS.load(bot, home)
+        if (new := once(request, change)(old)) == old:
+            return old
+        items = [SEASONS.pack(home, new, version, bot.now())]
+        if old.number and new.number != old.number:
+            name = archive_name(home, old.number)
+            own = tuple(title for title in old.titles if title.season == old.number)
+            archived, over = replace(old, titles=own, updates=()), await SEASONS.load(bot, name)
+            items.append(SEASONS.pack(name, archived, over.version, bot.now()))
+        await bot.store.write(*items)
+        return new
+
+    return await persist(bot.rng, attempt)
 
 
 def named_in_season(ended: GameEnded | Unfinished) -> list[PlayerId]:
@@ -25,8 +49,11 @@ def with_season_game(
     people: Mapping[PlayerId, Person],
     table: int,
     now: int,
+    *,
+    was_warned: bool,
 ) -> Season:
-    if season.is_full:
+    """A game is left out only if its lobby said that it would be."""
+    if was_warned and season.is_full:
         return replace(season, left_out=season.left_out + 1)
     entrants = list(season.entrants)
 

@@ -17,6 +17,7 @@ from handlers.tables.outcome import Outcome, Refused, table_view
 from handlers.tables.presence import refreshed
 from handlers.tables.publishing import save_and_deliver
 from handlers.tables.transitions import apply, with_person
+from handlers.tables.writer import Check
 from handlers.venues import TableKey
 
 
@@ -56,6 +57,7 @@ async def ask_for_seat(
     caller: Caller,
     sit: Callable[[StoredTable, bool], StoredTable],
     expects: Precondition | None = None,
+    check: Check | None = None,
 ) -> Outcome:
     """Make the caller known to the table. `sit` is told whether their private chat works."""
     me = caller.id
@@ -76,7 +78,7 @@ async def ask_for_seat(
     def arrive(stored: StoredTable) -> StoredTable:
         return apply(bot, key, with_person(stored, me, blocked=False), Arrive(me))
 
-    outcome = await call(bot, key, caller, introduce, expects)
+    outcome = await call(bot, key, caller, introduce, expects, check)
     await relist_table(bot, key, me)
     await leave_finished_like(bot, key, me, profile)
     if profile.brief:

@@ -18,12 +18,26 @@ from handlers.languages import ENGLISH
 from handlers.links import new_secret
 from handlers.stored.group import Group
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, Chat, StoredTable
-from handlers.tables.admission import check_admission
+from handlers.tables.admission import check_admission, check_still_welcome
 from handlers.tables.caller import Caller
 from handlers.tables.calling import call
-from handlers.tables.groups import is_in_season, note_deal, note_opening, vouched_for
+from handlers.tables.groups import (
+    is_in_season,
+    is_season_full,
+    note_deal,
+    note_opening,
+    vouched_for,
+)
 from handlers.tables.guests import is_known_to_watch, with_guest
-from handlers.tables.operations import Decline, FollowLink, Operation, ShowLobby, Watch, perform
+from handlers.tables.operations import (
+    Decline,
+    FollowLink,
+    Interrupt,
+    Operation,
+    ShowLobby,
+    Watch,
+    perform,
+)
 from handlers.tables.outcome import Outcome, TableView, table_view
 from handlers.tables.seats import ask_for_seat
 from handlers.venues import Door, TableKey, Venue
@@ -35,7 +49,7 @@ async def open_table(
     """Open a lobby with the caller as its host. `options` changes those that the venue keeps."""
     _check_suits(key.venue, options)
     await check_admission(bot, key, caller, new_game=True)
-    group = await note_opening(bot, key, caller)
+    group, is_full = await note_opening(bot, key, caller), await is_season_full(bot, key)
     chat_id, title = (caller.group.id, caller.group.title) if caller.group else (key.home, "")
     chat = Chat(
         chat_id,
@@ -63,12 +77,16 @@ async def open_table(
             stored = replace(with_guest(stored, caller.id), secret=stored.secret or secret)
         elif not rematch:
             stored = replace(stored, invited=())
-        return perform(bot, key, stored, Open(caller.id, usual, options, reachable, rematch), None)
+        stored = perform(
+            bot, key, stored, Open(caller.id, usual, options, reachable, rematch), None
+        )
+        return replace(stored, past_the_season=stored.table.last_id) if is_full else stored
 
+    welcome = partial(check_still_welcome, bot, key, caller)
     if caller.id is None:
-        return await call(bot, key, caller, open_lobby)
+        return await call(bot, key, caller, open_lobby, check=welcome)
     opener = caller._replace(is_admitted=key.venue.door is Door.LINK and not rematch)
-    return await ask_for_seat(bot, key, opener, open_lobby)
+    return await ask_for_seat(bot, key, opener, open_lobby, check=welcome)
 
 
 async def act(
@@ -77,6 +95,7 @@ async def act(
     def enter(stored: StoredTable, reachable: bool) -> StoredTable:
         return perform(bot, key, stored, _admitted(action, caller, stored, reachable), expects)
 
+    welcome = partial(check_still_welcome, bot, key, caller)
     if isinstance(action, Begin | Gather | FollowLink | Join | ShowLobby | Watch):
         await check_admission(bot, key, caller, new_game=isinstance(action, Begin | Gather))
     match action:
@@ -85,15 +104,17 @@ async def act(
         case Stop(by) if by.is_admin and caller.id and await is_in_season(bot, key):
             return await ask_for_seat(bot, key, caller, enter, expects)  # The season names them.
         case FollowLink() | Gather():
-            return await ask_for_seat(bot, key, caller._replace(is_admitted=True), enter, expects)
+            caller = caller._replace(is_admitted=True)
+            return await ask_for_seat(bot, key, caller, enter, expects, welcome)
         case Join() | Leave() if key.part:
             return await act(bot, key.whole, caller, action)
         case Join() | ShowLobby(Join()) | Watch() if key.venue.seats_others:
             caller = await vouched_for(bot, key, caller)
-            return await ask_for_seat(bot, key, caller, enter, expects)
+            return await ask_for_seat(bot, key, caller, enter, expects, welcome)
     edit = partial(perform, bot, key, operation=action, expects=expects)
     outcome = await call(bot, key, caller, edit, expects)
-    if isinstance(action, Decline) and outcome.view.split:  # They may be watching one of its parts.
+    # They may be watching one of its parts.
+    if isinstance(action, Decline | Interrupt) and outcome.view.split:
         for part in key.parts(len(outcome.view.parts)):
             await act(bot, part, Caller(caller.request_id), action)
     if isinstance(action, Begin):

@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from engine.players import PlayerId, is_person
-from engine.table.actions import Abandon, Action, Block, Leave, Precondition
+from engine.table.actions import Abandon, Action, Block, Join, Leave, Precondition
 from engine.table.events import (
     AllEnded,
     Closed,
@@ -19,6 +19,7 @@ from engine.table.events import (
     TablesDrawn,
     Unfinished,
 )
+from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Lobby, Split, Table
 from engine.table.step import step
 from handlers.bot import Bot
@@ -32,6 +33,7 @@ from handlers.delivery.outbox import (
     with_posted,
 )
 from handlers.delivery.urgency import contact_with
+from handlers.stored.group import ban_mark
 from handlers.stored.stored_table import TABLE_CHAT, Recipient, StoredTable
 from handlers.venues import TableKey, Venue
 
@@ -44,6 +46,8 @@ def apply(
     expects: Precondition | None = None,
 ) -> StoredTable:
     """Step the table, and put its events in the outbox. Raises the engine's refusal."""
+    if isinstance(action, Join):
+        check_not_barred(stored, action.player)
     was_lobby = isinstance(stored.table.stage, Lobby)
     table, events = step(stored.table, action, bot.now(), bot.rng, expects, contact_with(stored))
     results = [event for event in events if isinstance(event, GameEnded | Unfinished)]
@@ -73,6 +77,16 @@ def _with_guests_after(event: Event, stored: StoredTable, venue: Venue) -> Store
         case PartEnded(result=GameEnded(standings=standings)):
             return reduce(shown_out, (each.player for each in standings if each.left), stored)
     return stored
+
+
+def barred_mark(stored: StoredTable, player: PlayerId) -> int:
+    return ban_mark(stored.table.last_id, player)
+
+
+def check_not_barred(stored: StoredTable, player: PlayerId) -> None:
+    stage = stored.table.stage
+    if stage and (player in stage.barred or barred_mark(stored, player) in stored.barred):
+        raise Refusal(Why.BARRED)
 
 
 def shown_out(stored: StoredTable, player: PlayerId) -> StoredTable:
@@ -119,7 +133,7 @@ def tidy(stored: StoredTable, now: int) -> StoredTable:
     if not isinstance(stored.table.stage, Lobby):
         stored = replace(stored, showing_options=False)
     if stored.table.stage is None:
-        stored = replace(stored, announce_at=None)
+        stored = replace(stored, announce_at=None, barred=())
     if outbox.pending or stored.uncounted:
         return stored  # They may name anyone.
     known = _named_by(stored.table).union(stored.invited, stored.watchers, outbox.posted)

@@ -12,7 +12,7 @@ name. The named one is then only a safety net, and may come a minute late.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -37,6 +37,8 @@ from infra.store import Item
 from infra.wakeups import LONGEST_DELAY, NUDGE, Wakeup
 
 Edit: TypeAlias = Callable[[StoredTable], StoredTable]
+Check: TypeAlias = Callable[[], Awaitable[None]]
+"""It reads other items, and may refuse. It runs after each read of the table, before the edit."""
 
 # Long enough for two calls in a row that Telegram holds.
 LEASE_SECONDS = 30
@@ -64,12 +66,16 @@ class TableWriter:
     async def load(self) -> Loaded[StoredTable]:
         return await TABLES.load(self.bot, str(self.key))
 
-    async def commit(self, edit: Edit, *, take_lease: bool = True) -> StoredTable:
+    async def commit(
+        self, edit: Edit, check: Check | None = None, *, take_lease: bool = True
+    ) -> StoredTable:
         """Read, edit and write until it works. `edit` may meet its own earlier write."""
         self._has_queued = False
 
         async def attempt() -> StoredTable:
             loaded = await self.load()
+            if check:
+                await check()
             return await self.save(loaded, edit(loaded.value), take_lease=take_lease)
 
         return await persist(self.bot.rng, attempt)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import floor
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -181,15 +182,74 @@ def test_top_and_stats_give_ones_own_rank_and_top_takes_no_period(world):
     assert "/season" in group.last_text and "rating" not in group.last_text
 
 
-def test_a_full_season_says_so(world, monkeypatch):
+@pytest.mark.parametrize("how", ["typed", "tapped", "privately"])
+def test_a_full_season_says_so_before_the_deal(world, monkeypatch, how):
     monkeypatch.setattr(stored, "MOST_GAMES", 1)
     alice, bob = world.people("Alice", "Bob")
     group = in_season(world, alice, bob)
-    for _ in range(2):
-        quick_game(world, group, alice, bob)
-    assert "this one is full. Games left out: 0" in group.transcript
+    quick_game(world, group, alice, bob)
+    world.wait(60)
+    assert "is full" not in group.transcript
+    if how == "tapped":
+        alice.taps("Play again", group)
+    else:
+        alice.says("/again", group if how == "typed" else None)
+    assert "this game will not count" in group.last_text
+    bob.says("/join", group)
+    alice.says("/quick", group)
+    world.play(alice, bob)
+    world.wait(60)
     alice.says("/season", group)
     assert "Games left out: 1" in group.last_text and "games 2" not in group.last_text
+
+
+def test_a_game_whose_lobby_gave_no_warning_counts_though_the_season_has_filled(world, monkeypatch):
+    alice, bob = world.people("Alice", "Bob")
+    group = in_season(world, alice, bob)
+    quick_game(world, group, alice, bob)
+    quick_game(world, group, alice, bob, finish=False)
+    monkeypatch.setattr(stored, "MOST_GAMES", 1)
+    world.play(alice, bob)
+    bob.says("/season")
+    assert "games 2" in bob.last_text
+    alice.says("/new", group)
+    world.wait(60)
+    lobby = group.last_message
+    assert "will not count" in lobby.text
+    alice.says("/season end", group)
+    world.wait(60)
+    assert "will not count" not in lobby.text
+
+
+def test_an_earlier_seasons_games_can_still_be_had_and_erased(world):
+    alice, bob, celia = world.people("Alice", "Bob", "Celia")
+    group = in_season(world, alice, bob, celia)
+    for players in ((alice, bob), (alice, celia)):
+        quick_game(world, group, *players)
+        alice.says("/season end", group)
+        world.wait(80)
+        alice.says("/season", group)
+        alice.taps("Start a season", group)
+
+    def players(chat):
+        return {row[4] for row in sheet(chat)[1:]}
+
+    world.wait(80)
+    alice.says("/results", group)
+    assert players(group) == {"Alice", "Celia"} and "season 2" in group.last_text
+    alice.taps("Results of season 1", group)
+    assert players(group) == {"Alice", "Bob"}
+    for words in ("/results 1", "Results of season 1"):
+        bob.says("/help")
+        bob.says(words)
+        assert players(bob) == {"Alice", "Bob"}
+    bob.says("/results 4")
+    assert "no season 4" in bob.last_text
+    bob.says("/mydata")
+    assert b'"season": 1' in bob.last_message.document.content
+    bob.says("/forget yes")
+    alice.says("/results 1")
+    assert players(alice) == {"Alice", "A former player"} and "Bob" not in world.all_stored()
 
 
 def test_the_largest_season_fits_in_an_item_and_its_pages_in_a_message(world):

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from handlers.stored.league import LEAGUES
 from handlers.stored.season import SEASONS
-from handlers.stored.stats import CAREERS, LEAGUES
+from handlers.stored.stats import CAREERS
 from tests.simulation.weather import Violation
 
 

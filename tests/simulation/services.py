@@ -11,7 +11,7 @@ from PIL import Image
 from telegram.error import TimedOut
 
 from engine.computer.position import Level
-from infra.aws import ATTEMPTS, READ_TIMEOUT
+from infra.aws import HURRIED
 from infra.connection import CALL_TIMEOUT, DatedRequest
 from infra.store import Conflict, StoreUnavailable
 from tests.simulation.weather import running
@@ -52,7 +52,7 @@ class FaultyStore:
         if self.weather.strikes("store throttled", call):
             raise StoreUnavailable
         if self.weather.strikes("store timed out", call):
-            await asyncio.sleep(self.weather.lasting(READ_TIMEOUT, ATTEMPTS * READ_TIMEOUT))
+            await asyncio.sleep(self.weather.lasting(1, HURRIED.attempts * HURRIED.read_timeout))
             await self.weather.after(call)
             raise StoreUnavailable
 

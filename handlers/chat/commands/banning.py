@@ -19,7 +19,7 @@ from handlers.stored.once import once, took_effect
 from handlers.stored.stats import CAREERS
 from handlers.tables import service
 from handlers.tables.caller import Caller
-from handlers.tables.operations import Decline
+from handlers.tables.operations import Decline, Interrupt
 
 # More would not fit under one message. The others can be named, or replied to.
 MOST_LISTED = 50
@@ -47,6 +47,7 @@ async def ban(request: Request) -> Reply:
     )
     home = await request.lookups.update_group(once(request.id, add))
     for key in home.tables if mark in home.group.banned else ():
+        await service.act(bot, key, Caller(), Interrupt())
         await service.act(bot, key, Caller(request.id), Decline(player, is_banned=True))
     text = voice.t("{name} is banned from this group's games.", name=_shown(voice, name))
     return Reply(voice, text, Manner.MESSAGE)

@@ -9,8 +9,9 @@ from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
 from handlers.messages.speech.voice import lines
 from handlers.messages.stats import league_text, progress_lines, rank_line, stats_text
+from handlers.stored.league import League, Members, edit_pages, members_of
 from handlers.stored.retry import persist
-from handlers.stored.stats import CAREERS, LEAGUES, League, Stats
+from handlers.stored.stats import CAREERS, Stats
 from handlers.tables.outcome import TableView
 from infra.wakeups import NUDGE, Wakeup
 
@@ -26,7 +27,7 @@ async def stats(request: Request) -> Reply:
         career = await CAREERS.get(bot, me)
         ranks = [
             rank_line(
-                voice, await LEAGUES.get(bot, home), me, voice.quote(title) or voice.t("Your group")
+                voice, await members_of(bot, home), me, voice.quote(title) or voice.t("Your group")
             )
             for home, title in list((await _groups(request)).items())[-MOST_LEAGUES:]
         ]
@@ -39,7 +40,7 @@ async def stats(request: Request) -> Reply:
             ),
         )
     league = await _league(request, (await request.lookups.home()).id)
-    _, here = league.members.get(me, ("", Stats()))
+    _, here = league.get(me, ("", Stats()))
     name = voice.quote(request.sender.name) or voice.t("Player")
     title = voice.t("{name} in this group", name=name)
     return Reply(voice, lines(stats_text(voice, title, here), rank_line(voice, league, me, name)))
@@ -123,13 +124,13 @@ async def _groups(request: Request) -> dict[int, str]:
     return {table.key.home: table.chat.title for table in tables if table.key.venue.keeps_league}
 
 
-async def _league(request: Request, home: int) -> League:
+async def _league(request: Request, home: int) -> Members:
     """With the sender's name brought up to date."""
     me, name = request.sender.id, request.sender.name
 
     def rename(league: League) -> League:
         if me not in league.members or not name:
             return league
-        return League({**league.members, me: (name, league.members[me][1])})
+        return replace(league, members={**league.members, me: (name, league.members[me][1])})
 
-    return await LEAGUES.update(request.bot, home, rename)
+    return await edit_pages(request.bot, home, rename)

@@ -50,6 +50,7 @@ async def _subscribe(request: Request, voice: Voice, *, always: bool) -> Reply:
     )
 
     def subscribe(group: Group) -> Group:
+        check_not_banned(group, home, me)  # Again, since a ban may have come meanwhile.
         if me not in group.notify and len(group.notify) >= MOST_NOTIFIED:
             return group
         language = request.sender.language or group.language or ENGLISH

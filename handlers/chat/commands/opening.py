@@ -18,9 +18,6 @@ from handlers.chat.request import Request
 from handlers.chat.typed_options import lone_word
 from handlers.chat.voices import voice_for
 from handlers.delivery.subscribers import must_wait
-from handlers.messages.season import full_note
-from handlers.messages.speech.voice import lines
-from handlers.stored.season import SEASONS
 from handlers.tables.operations import ShowLobby, Visit
 from handlers.tables.outcome import Refused, TableView
 from handlers.tables.service import look, open_table
@@ -120,17 +117,13 @@ async def _open(request: Request, *, rematch: bool) -> Reply | None:
 
 
 async def _limit_reached(request: Request, table: TableView) -> Reply | None:
-    voice, season = await voice_for(request), await SEASONS.get(request.bot, table.key.home)
-    group = (await request.lookups.home()).group
+    voice, group = await voice_for(request), (await request.lookups.home()).group
     untold = voice.t(
         "The /notify list has heard of many games lately. "
         "It will hear of this one later, or sooner once others join."
     )
-    text = lines(
-        full_note(voice, season) if season.is_running else "",
-        untold if group.notify and must_wait(group, table, request.bot.now()) else "",
-    )
-    return Reply(voice, text) if text else None
+    is_held_up = group.notify and must_wait(group, table, request.bot.now())
+    return Reply(voice, untold) if is_held_up else None
 
 
 async def _deal_at_once(

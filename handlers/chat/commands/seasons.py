@@ -14,12 +14,24 @@ from handlers.chat.vocabulary import in_english
 from handlers.chat.voices import voice_for
 from handlers.delivery.budget import may_reply
 from handlers.messages.buttons import plain_button
-from handlers.messages.season import full_note, page_count, scoring, season_text, title_line
+from handlers.messages.season import (
+    earlier_results,
+    full_note,
+    page_count,
+    scoring,
+    season_text,
+    title_line,
+)
 from handlers.messages.speech.voice import Voice, lines
 from handlers.messages.spreadsheet import results_file
-from handlers.stored.once import once, took_effect
-from handlers.stored.season import SEASONS, Season
+from handlers.stored.group import Home
+from handlers.stored.once import took_effect
+from handlers.stored.season import SEASONS, Season, season_numbered
 from handlers.stored.stats import CAREERS
+from handlers.tables.caller import Caller
+from handlers.tables.operations import ChangeSeason
+from handlers.tables.seasons import change_season
+from handlers.tables.service import act
 from infra.telegram import Button
 
 MOST_GROUPS = 10
@@ -29,7 +41,8 @@ async def season(request: Request) -> Reply:
     word, _, number = in_english(request.argument).partition(" ")
     if word in ("start", "ending"):
         return await _start_or_end(request, starts=word == "start", meant=typed.number(number))
-    voice, seasons = await voice_for(request, for_chat=True), await _seasons(request)
+    voice = await voice_for(request, for_chat=True)
+    seasons = list((await _seasons(request)).values())
     page, chosen, *_ = *typed.numbers(request.argument), None, None
     if request.argument and page is None:
         return Reply(
@@ -44,29 +57,66 @@ async def season(request: Request) -> Reply:
         voice.labelled(title, f"/season 1 {n}") for n, title in enumerate(titles, 1) if n != chosen
     )
     text = season_text(voice, shown, page, f"/season {page + 1}{group}")
-    first = [plain_button(voice.t("Results as a file"), "results", group.strip())]
+    first = [plain_button(voice.t("Results as a file"), "results", f"{shown.number} {chosen}")]
     if page < page_count(shown):
         label = voice.t("Page {page}", page=page + 1)
         first.insert(0, plain_button(label, "season", f"{page + 1}{group}"))
-    keyboard = [first, [_admins_button(voice, shown)] if request.in_group else []]
+    keyboard = [
+        first if shown.games else first[:-1],
+        _earlier(voice, shown.number, chosen),
+        [_admins_button(voice, shown)] if request.in_group else [],
+    ]
     return Reply(voice, "\n\n".join(filter(None, (text, lines(*others)))), Manner.MESSAGE, keyboard)
 
 
 async def results(request: Request) -> Reply:
+    """The argument is a season's number, and privately also which group."""
     voice, seasons = await voice_for(request, for_chat=True), await _seasons(request)
-    shown = seasons[_among(seasons, typed.number(request.argument)) - 1]
+    given: list[int | None] = [*typed.numbers(request.argument)]
+    if request.tap and len(given) == 1:  # Older buttons name the group alone.
+        given.insert(0, None)
+    number, chosen, *_ = *given, None, None
+    chosen = _among(list(seasons.values()), chosen)
+    home, latest = list(seasons.items())[chosen - 1]
+    if number is None:
+        number = latest.number - (not latest.games and latest.number > 1)
+    if not 1 <= number <= latest.number:
+        text = voice.t(
+            "There is no season {n}. The latest is season {latest}.",
+            n=voice.quote(str(number)),
+            latest=latest.number,
+        )
+        return Reply(voice, text)
+    shown = await season_numbered(request.bot, home, latest, number)
+    keyboard = [_earlier(voice, number, chosen)]
     if not shown.games:
-        return Reply(voice, voice.t("No game has counted yet."))
+        nothing = voice.t("I have no games of season {n}.", n=number)
+        text = voice.t("No game has counted yet.") if shown.is_running else nothing
+        return Reply(voice, text, keyboard=keyboard if number > 1 else ())
+    group = f" {chosen}" if len(seasons) > 1 else ""
     caption = lines(
-        voice.t("The games of season {n}, for a spreadsheet.", n=shown.number),
+        voice.t("The games of season {n}, for a spreadsheet.", n=number),
         full_note(voice, shown),
+        voice.labelled(earlier_results(voice, number - 1), f"/results {number - 1}{group}")
+        if number > 1
+        else "",
     )
-    file = f"season-{shown.number}.csv", results_file(voice, shown)
-    return Reply(voice, caption, Manner.MESSAGE, file=file)
+    file = f"season-{number}.csv", results_file(voice, shown)
+    return Reply(voice, caption, Manner.MESSAGE, keyboard, file=file)
 
 
-async def _seasons(request: Request) -> list[Season]:
-    """This group's, or privately those of the groups where they have played. Never empty."""
+def _earlier(voice: Voice, number: int, group: int) -> list[Button]:
+    label = earlier_results(voice, number - 1)
+    return [plain_button(label, "results", f"{number - 1} {group}")] if number > 1 else []
+
+
+def _how_to_get(voice: Voice, number: int) -> str:
+    command = f"/results {number}"
+    return voice.t("For its games, send {command}.", command=command)
+
+
+async def _seasons(request: Request) -> dict[int, Season]:
+    """By group: this one, or privately those where they have played. Never empty."""
     if request.in_group:
         homes = [(await request.lookups.home()).id]
     else:
@@ -77,7 +127,7 @@ async def _seasons(request: Request) -> list[Season]:
     if request.in_group and loaded[0].number and loaded[0].group_title != request.title:
         renamed = partial(replace, group_title=request.title)
         loaded = [await SEASONS.update(request.bot, homes[0], renamed)]
-    if seasons := [each for each in loaded if each.number]:
+    if seasons := {home: its for home, its in zip(homes, loaded, strict=True) if its.number}:
         return seasons
     voice = await voice_for(request, for_chat=True)
     if not request.in_group:
@@ -120,11 +170,13 @@ async def _start_or_end(request: Request, *, starts: bool, meant: int | None) ->
     if request.bot.budgeted and not may_reply(replies, request.bot.now()):
         voice = await voice_for(request)  # The group could not be told of it just now.
         return Reply(voice, voice.t("Please try again in a minute."))
-    now = await SEASONS.update(request.bot, home, once(request.id, change))
+    now = await change_season(request.bot, home, request.id, change)
     if not took_effect(now.updates, request.id):
         voice = await voice_for(request)
         running = voice.t("Season {n} is running. /season end ends it.", n=now.number)
         return Reply(voice, running if starts else voice.t("No season is running."))
+    for key in Home(home, group).tables:
+        await act(request.bot, key, Caller(), ChangeSeason())
     voice = await voice_for(request, for_chat=True)
     if starts:
         begun = voice.t("Season {n} has begun. /season shows the standings.", n=now.number)
@@ -133,6 +185,6 @@ async def _start_or_end(request: Request, *, starts: bool, meant: int | None) ->
     text = lines(
         voice.t("Season {n} is over.", n=now.number),
         *won or [voice.t("No game counted, so it has no champion.")],
-        voice.t("/results gives its games, until the next season starts.") if now.games else "",
+        _how_to_get(voice, now.number) if now.games else "",
     )
     return Reply(voice, text, Manner.MESSAGE)

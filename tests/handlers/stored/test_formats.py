@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from engine.table.events import GameEnded
 from handlers.stored.formats import fields_appended
 from handlers.stored.kinds import KINDS
-from handlers.stored.profile import PROFILES
 from handlers.stored.repository import NewerFormat, Repository
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES, PendingEvent
@@ -167,7 +166,6 @@ def test_a_game_that_format_1_stored_in_mid_turn_plays_on_to_a_winner(world):
 
 def test_an_expired_item_opens_blank_though_the_store_still_holds_it(world):
     alice = world.person("Alice")
-    alice.says("/reader")
-    world.now += 401 * 86400
-    assert world.run(world.store.read(PROFILES.key(alice.id)))
-    assert not world.run(PROFILES.get(world.bot, alice.id)).reader
+    alice.says("/new")
+    world.now += 31 * 86400
+    assert world.run(world.store.read(TABLES.key(alice.id))) and alice.stage is None

@@ -1,0 +1,45 @@
+"""Taking the expiry off the settings and records that earlier releases stored with one.
+
+The bot does the same for each item that it reads. This reaches those that nobody reads in time.
+"""
+
+from contextlib import suppress
+
+from handlers.operating.opening import Damaged, value_of
+from handlers.stored.group import GROUPS, Group
+from handlers.stored.kinds import KINDS
+from handlers.stored.profile import PROFILES
+from handlers.stored.repository import NewerFormat
+from handlers.stored.stored_table import TABLES
+from infra.store import Conflict, Item, OperatorsStore
+
+
+def rescued(item: Item) -> Item:
+    is_kept = item.expires_at and KINDS[item.key.sk].is_kept(value_of(item))
+    return item._replace(expires_at=None) if is_kept else item
+
+
+async def rescue_all(store: OperatorsStore) -> int:
+    """Safe beside a running bot, and to repeat. Returns how many items it has saved."""
+    saved = 0
+    for item in store.scan():
+        # After a conflict the bot has written it, and so saved it.
+        with suppress(Conflict, Damaged, NewerFormat):
+            if item.key.sk in KINDS.keys() - {TABLES.kind} and (kept := rescued(item)) != item:
+                kept = await _without_strays(store, kept)
+                await store.write(kept._replace(version=item.version + 1))
+                saved += 1
+    return saved
+
+
+async def _without_strays(store: OperatorsStore, item: Item) -> Item:
+    """Whoever's profile has already expired hears of no game, and /forget could not find them."""
+    if not isinstance(group := value_of(item), Group):
+        return item
+    strays = [
+        player
+        for player in group.subscribers
+        if int(item.name)
+        not in PROFILES.open(await store.read(PROFILES.key(player)), 0).value.notified_by
+    ]
+    return GROUPS.pack(item.name, group.without_notifying(strays), 0, 0) if strays else item

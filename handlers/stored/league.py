@@ -1,0 +1,85 @@
+"""The record of everyone who has played in a group, in pages, so that no write grows with it."""
+
+from collections.abc import Callable, Mapping
+from itertools import count
+from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.players import PlayerId
+from handlers.bot import Bot
+from handlers.stored.formats import fields_appended
+from handlers.stored.repository import Loaded, Repository
+from handlers.stored.retry import persist
+from handlers.stored.stats import Stats
+from infra.store import Item
+
+MOST_ON_A_PAGE = 200
+
+Members: TypeAlias = dict[PlayerId, tuple[str, Stats]]
+"""Each one's name and statistics."""
+
+
+class League(Struct, frozen=True, array_like=True):
+    """One page. A member stays on the page where they were first written."""
+
+    members: Members = {}
+    has_next: bool = False
+
+    def without(self, player: PlayerId) -> "League":
+        return replace(self, members={p: its for p, its in self.members.items() if p != player})
+
+
+LEAGUES = Repository("group", "league", League, upgrades=[fields_appended])
+
+
+def page_name(home: int, number: int) -> str:
+    return f"{home}/{number}" if number else str(home)
+
+
+async def load_pages(bot: Bot, home: int) -> list[Loaded[League]]:
+    """For use inside `persist`."""
+    pages = [await LEAGUES.load(bot, page_name(home, 0))]
+    while pages[-1].value.has_next:
+        pages.append(await LEAGUES.load(bot, page_name(home, len(pages))))
+    return pages
+
+
+def members_on(pages: list[Loaded[League]]) -> Members:
+    return {player: its for page, _ in pages for player, its in page.members.items()}
+
+
+async def members_of(bot: Bot, home: int) -> Members:
+    return members_on(await persist(bot.rng, lambda: load_pages(bot, home)))
+
+
+async def edit_pages(bot: Bot, home: int, edit: Callable[[League], League]) -> Members:
+    members: Members = {}
+    for number in count():
+        page = await LEAGUES.update(bot, page_name(home, number), edit)
+        members |= page.members
+        if not page.has_next:
+            break
+    return members
+
+
+async def pages_with(
+    bot: Bot, home: int, pages: list[Loaded[League]], changed: Mapping[PlayerId, tuple[str, Stats]]
+) -> list[Item]:
+    """The items to write, for these members' new records."""
+    pages = [*pages]
+    edited = [page for page, _ in pages]
+    for player, record in changed.items():
+        theirs = [n for n, page in enumerate(edited) if player in page.members]
+        with_room = [n for n, page in enumerate(edited) if len(page.members) < MOST_ON_A_PAGE]
+        number = (*theirs, *with_room, len(edited))[0]
+        if number == len(edited):
+            pages.append(await LEAGUES.load(bot, page_name(home, number)))
+            edited[-1:] = [replace(edited[-1], has_next=True), League()]
+        edited[number] = replace(edited[number], members=edited[number].members | {player: record})
+    return [
+        LEAGUES.pack(page_name(home, number), page, version, bot.now())
+        for number, (page, (before, version)) in enumerate(zip(edited, pages, strict=True))
+        if page != before
+    ]
