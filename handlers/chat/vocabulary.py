@@ -4,7 +4,7 @@ A message is read before its sender's settings are, so every language's words wo
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Generic, TypeVar
 
@@ -58,7 +58,12 @@ class Vocabulary(Generic[Meaning]):
 
     @cached_property
     def pattern(self) -> str:
-        return "|".join(map(re.escape, sorted(self.meanings, key=len, reverse=True)))
+        return any_of(self.meanings)
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern that tries the longest first."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 def _option_words(voice: Voice) -> dict[str, str]:
@@ -77,6 +82,8 @@ BEFORE_A_NUMBER = Vocabulary(word_lists.before_a_number)
 SWITCHES = Vocabulary(word_lists.switches)
 UNITS = Vocabulary(word_lists.units)
 SPANS = Vocabulary(word_lists.spans)
+AMOUNTS = Vocabulary(word_lists.amounts)
+CONJUNCTIONS = Vocabulary(word_lists.conjunctions)
 OPTIONS = Vocabulary(_option_words)
 
 

@@ -71,6 +71,22 @@ def spans(voice: Voice) -> dict[str, str]:
     }
 
 
+def amounts(voice: Voice) -> dict[str, str]:
+    return {
+        # Translators: this and the next three are typed in place of a number, with a unit of time:
+        # "half an hour", "an hour and a half". Give every form.
+        "0.5": voice.t("half|a half|half a|half an"),
+        "1": voice.t("one|a|an"),
+        "1.5": voice.t("one and a half"),
+        "2": voice.t("two"),
+    }
+
+
+def conjunctions(voice: Voice) -> dict[str, str]:
+    # Translators: typed between the parts of a length of time, as in "1 hour and 30 minutes".
+    return {"and": voice.t("and|plus")}
+
+
 def for_options(voice: Voice) -> dict[str, str]:
     t = voice.t
     return {

@@ -128,7 +128,9 @@ def option_help(voice: Voice) -> dict[str, str]:
     return {
         # Translators: this and the next eleven start with the English name, and give typed values.
         "limit": t("limit: the ducks that put a player out, from 1 to 999."),
-        "timer": t("timer: from 5 seconds to 7 days, written 45, 10m, 12h or 2d, or else off."),
+        "timer": t(
+            "timer: from 5 seconds to 7 days, written 45, 1m30s, 10m, 1h30m or 2d, or else off."
+        ),
         "advanced": t("advanced: on uses only the cards that are dealt, off uses all 104."),
         "ending": t("ending: elimination plays on to the last player, classic stops at the limit."),
         "rounds": t("rounds: a set number from 1 to 20, or off."),
@@ -139,6 +141,6 @@ def option_help(voice: Voice) -> dict[str, str]:
         "draft": t("draft: on lets up to six players choose their cards, or else off."),
         "tables": t("tables: 1, or auto to split up to 40 people of a group."),
         "start": t(
-            "start: deals by itself after a delay of up to 7 days, like 30m or 2h, or else off."
+            "start: deals by itself after a delay of up to 7 days, like 30m or 1h30m, or else off."
         ),
     }

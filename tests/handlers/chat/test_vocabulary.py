@@ -46,6 +46,11 @@ def test_no_word_in_an_option_means_two_things(kind):
     assert clashes(lambda voice: [entry for each in kinds for entry in each.entries(voice)]) == {}
 
 
+def test_no_word_in_a_length_of_time_means_two_things():
+    kinds = (vocabulary.UNITS, vocabulary.AMOUNTS, vocabulary.CONJUNCTIONS)
+    assert clashes(lambda voice: [entry for each in kinds for entry in each.entries(voice)]) == {}
+
+
 def test_no_word_names_two_sections_of_help():
     def entries(voice):
         names = (*section_words(voice).items(), *section_titles(voice).items())
