@@ -18,7 +18,7 @@ def option_labels(voice: Voice, options: Options) -> dict[str, str]:
             Ending.CLASSIC: t("Ending: classic"),
         }[options.ending],
         "rounds": t("Rounds: {rounds}", rounds=options.rounds or t("no set number")),
-        "timer": t("Timer: {time}", time=voice.duration(options.timer))
+        "timer": t("Timer: {time}", time=voice.duration(options.timer, exact=True))
         if options.timer
         else t("Timer: off"),
         "advanced": t("Advanced mode: on") if options.advanced else t("Advanced mode: off"),

@@ -156,10 +156,16 @@ class Voice:
         # Translators: stands alone, in brackets or after a colon, never inside a sentence.
         return self.n("{n} round", "{n} rounds", count)
 
-    def duration(self, seconds: int) -> str:
-        """In the largest unit that is exact, or else in one that is fine enough."""
+    def duration(self, seconds: int, *, exact: bool = False) -> str:
+        """In the largest unit that is exact, or else in one that is fine enough.
+
+        With `exact`, for a length that someone has set, in as many units as it takes.
+        """
         units = (86400, 3600, 60)
         unit = next((u for u in units if seconds >= 3 * u or (seconds and seconds % u == 0)), 1)
+        if exact and seconds % unit:
+            rest = seconds % next(u for u in units if seconds > u)
+            return self.series((self.duration(seconds - rest), self.duration(rest, exact=True)))
         count = seconds // unit
         return {
             # Translators: each unit of time stands alone or after a colon.
