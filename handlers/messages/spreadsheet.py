@@ -5,6 +5,7 @@ import io
 import unicodedata
 from datetime import UTC, datetime
 
+from handlers.languages import ENGLISH
 from handlers.messages.season import entrant_names
 from handlers.messages.speech.voice import Voice
 from handlers.stored.season import Season
@@ -13,7 +14,15 @@ from handlers.stored.season import Season
 def results_file(voice: Voice, season: Season) -> bytes:
     t, file = voice.t, io.StringIO()
     names = {number: as_text(name) for number, name in entrant_names(voice, season).items()}
-    sheet = csv.writer(file)
+    if voice.language == ENGLISH:
+        # Plain CSV, which programs read. Without the mark, Excel misreads Arabic names.
+        sheet, encoding = csv.writer(file), "utf-8-sig"
+    else:
+        # Excel splits UTF-8 at its region's list separator, and a language does not tell the
+        # region: Spain has a semicolon, Mexico a comma. It splits UTF-16 at tabs everywhere.
+        sheet, encoding = csv.writer(file, csv.excel_tab, quoting=csv.QUOTE_NONNUMERIC), "utf-16"
+        # A program that splits it at commas would not see that a name is in quotes.
+        names = {number: name.replace(",", "\N{FULLWIDTH COMMA}") for number, name in names.items()}
     # Translators: the headings of a spreadsheet's columns, with | between.
     sheet.writerow(t("Game|Ended (UTC)|Table|Place|Player|Ducks|Points|Stopped by").split("|"))
     for number, game in enumerate(season.games, 1):
@@ -22,7 +31,7 @@ def results_file(voice: Voice, season: Season) -> bytes:
         for line in game.lines:
             result = line.place, names[line.entrant], line.ducks, line.points
             sheet.writerow((number, ended, game.table, *result, by if game.stopped else ""))
-    return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel misreads Arabic.
+    return file.getvalue().encode(encoding)
 
 
 def as_text(name: str) -> str:
