@@ -149,9 +149,8 @@ def _seconds(text: str) -> Fraction:
     counts: dict[int, Fraction] = {}
     while found := part.match(text, read):
         read = found.end()
-        amount, word = (
-            SPANS.meanings[found["span"]] if found["span"] else found.group("amount", "unit")
-        )
+        span = SPANS.meanings.get(found["span"])
+        amount, word = (span[:-1], span[-1]) if span else found.group("amount", "unit")
         unit = UNITS.meanings[word]
         if any(larger <= unit or count % 1 for larger, count in counts.items()):
             raise ValueError
