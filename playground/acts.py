@@ -19,6 +19,12 @@ class Add(_Act):
     language: str
 
 
+class Fill(_Act):
+    """Add people until the group holds no more."""
+
+    language: str
+
+
 class Auto(_Act):
     person: int
     playing: bool
@@ -59,4 +65,4 @@ class Speak(_Act):
     language: str
 
 
-Act = Open | Add | Auto | Play | Say | Tap | Follow | Block | Speak
+Act = Open | Add | Fill | Auto | Play | Say | Tap | Follow | Block | Speak

@@ -1,6 +1,6 @@
 """People who play by themselves, without knowing a rule.
 
-They start the bot, send /join when the group shows a Join button, follow a link that is shared
+They start the bot, join when the group shows a Join button, follow a link that is shared
 there, and send /find when someone else is looking. In their private chat they accept a rematch, and
 tap any button with a digit on it when a new keyboard comes. Menus have digits too, so they ignore
 whatever the bot says in answer to something they were made to do by hand.
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 THINKING = (0.5, 1.6)
 TYPING = 0.3
 FOUND_AT_MOST = 3
+ONE_TABLE = 10
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u2068\u2069]")
 
@@ -69,7 +70,8 @@ class Autoplay:
         await self._room.start(host)
         if self._lobby() is None:
             await self._pause(TYPING)
-            await self._room.command(host, "new")
+            options = ["tables=auto"] if len(self.players | {host.id}) > ONE_TABLE else []
+            await self._room.command(host, "new", *options)
             if (lobby := self._lobby()) is None:
                 return self._room.group  # The bot has said why.
             self._joined.add((host.id, lobby))
@@ -128,7 +130,10 @@ class Autoplay:
         return person.id in self.players and not person.chat.blocked
 
     def _invites(self, message: Message) -> bool:
-        return any(label in self._cues.join for label in message.labels)
+        return self._join_button(message) is not None
+
+    def _join_button(self, message: Message) -> Json | None:
+        return next((b for b in message.buttons if b["text"] in self._cues.join), None)
 
     def _lobby(self) -> Message | None:
         return next(filter(self._invites, reversed(self._room.group.messages)), None)
@@ -141,13 +146,20 @@ class Autoplay:
                 await self._room.start(person)
                 if (lobby := self._lobby()) and not self._has_joined(person, lobby):
                     self._joined.add((person.id, lobby))
-                    await self._pause(TYPING)
-                    await self._room.command(person, "join")
+                    await self._take_turns()
+                    await self._join(person, lobby)
+
+    async def _join(self, person: Person, lobby: Message) -> None:
+        # A crowd taps, since dozens of /join would push the lobby out of sight.
+        if len(self._room.people) > ONE_TABLE and (button := self._join_button(lobby)):
+            await self._room.tap(person, lobby, button)
+        else:
+            await self._room.command(person, "join")
 
     async def _follow(self, link: str, but: Json) -> None:
         for person in list(self._room.people):
             if self._plays(person) and person.id != but["id"]:
-                await self._pause(TYPING)
+                await self._take_turns()
                 await self._room.follow(person, link)
 
     async def _be_found(self, by: int) -> None:
@@ -158,8 +170,7 @@ class Autoplay:
 
     async def _accept(self, person: Person, message: Message) -> None:
         await self._pause(TYPING)
-        if self._plays(person):
-            button = next(b for b in message.buttons if b["text"] in self._cues.join)
+        if self._plays(person) and (button := self._join_button(message)):
             await self._room.tap(person, message, button)
 
     def _has_joined(self, person: Person, lobby: Message) -> bool:
@@ -176,6 +187,10 @@ class Autoplay:
         prompt = self._prompts.pop(person.id)
         if buttons := _numbered_buttons(prompt):
             await self._room.tap(person, prompt, random.choice(buttons))
+
+    async def _take_turns(self) -> None:
+        """A crowd is quicker, so that it takes no longer to seat than one table does."""
+        await self._pause(TYPING * min(1, ONE_TABLE / len(self._room.people)))
 
     async def _pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds * self._pace)

@@ -14,12 +14,22 @@ log = logging.getLogger(__name__)
 Webhook = Callable[[str], Awaitable[tuple[int, str]]]
 """Takes an update's JSON, and gives the response's status and body."""
 
-MOST_PEOPLE = 12
+MOST_PEOPLE = 40
 LONGEST_NAME = 64
 CASTS = {
     "en": ("Friday Games", ("Alice", "Bob", "Celia", "David")),
     "ar": ("سهرة الجمعة", ("ليلى", "عمر", "نور", "Sami")),
 }
+_CLUB_IN_LATIN_LETTERS = (
+    "Emma Farid Grace Hugo Ines Jonas Kira Leo Maya Nico Olga Pablo Quinn Rosa Sam Tara Umar Vera "
+    "Will Xena Yusuf Zoe Amir Bianca Carlos Dina Elias Fiona Goran Hana Ivan Julia Kofi Lena "
+    "Marco Nadia"
+)
+_CLUB_IN_ARABIC = (
+    "أحمد مريم يوسف سارة خالد هدى كريم رنا طارق سلمى زياد دينا حسن لمى باسل ريم "
+    "ماجد هند فادي جنى وليد أمل رامي غادة سعيد منى نبيل ياسمين "
+    "هشام فرح عادل سمر بلال رشا أنس دعاء"
+)
 
 
 class Room:
@@ -64,6 +74,15 @@ class Room:
         await self._deliver(person.join(self.group))
         return person
 
+    async def fill(self, language: str) -> list[Person]:
+        """Add people who speak the language, under names that nobody here has. Gives them."""
+        club = _CLUB_IN_ARABIC if language == "ar" else _CLUB_IN_LATIN_LETTERS
+        added = []
+        for name in club.split():
+            if len(self.people) < MOST_PEOPLE and all(name != other.name for other in self.people):
+                added.append(await self.add_person(name, language))
+        return added
+
     async def say(
         self, person: Person, text: str, chat: Chat, reply_to: Message | None = None
     ) -> bool:
@@ -72,8 +91,8 @@ class Room:
         await self._deliver(updates)
         return bool(updates)
 
-    async def command(self, person: Person, name: str) -> None:
-        await self.say(person, f"/{name}@{self.telegram.username}", self.group)
+    async def command(self, person: Person, name: str, *words: str) -> None:
+        await self.say(person, " ".join((f"/{name}@{self.telegram.username}", *words)), self.group)
 
     async def start(self, person: Person) -> None:
         """Open the private chat, without which the bot cannot write to someone."""

@@ -5,14 +5,16 @@ import contextlib
 from collections.abc import Sequence
 from typing import assert_never
 
-from playground.acts import Act, Add, Auto, Block, Follow, Open, Play, Say, Speak, Tap
+from playground.acts import Act, Add, Auto, Block, Fill, Follow, Open, Play, Say, Speak, Tap
 from playground.autoplay import Autoplay, Cues
 from playground.feed import Feed
 from playground.languages import OF_THE_PAGE, Language
-from playground.room import Room, Webhook
+from playground.room import MOST_PEOPLE, Room, Webhook
 from playground.telegram import Chat, Json, Message, Person, Telegram
 
 MESSAGES_KEPT = 200
+# The people at a table share its pictures, and the most people fill four tables.
+FILES_KEPT = 4 * MESSAGES_KEPT
 
 
 class Visit:
@@ -51,6 +53,7 @@ class Visit:
             "bot": self.telegram.bot,
             "group": room.group.to_json(),
             "language": room.language,
+            "most_people": MOST_PEOPLE,
             "menus": [
                 {"scope": scope, "language": language, "commands": commands}
                 for (scope, language), commands in self.telegram.account.commands.items()
@@ -80,6 +83,10 @@ class Visit:
         match act:
             case Add(name, language):
                 autoplay.set_playing(await room.add_person(name, language), True)
+                self.feed.touch()
+            case Fill(language):
+                for newcomer in await room.fill(language):
+                    autoplay.set_playing(newcomer, True)
                 self.feed.touch()
             case Auto(person, playing):
                 autoplay.set_playing(room.person(person), playing)
@@ -139,7 +146,7 @@ class Visit:
         del self.telegram.calls[:-MESSAGES_KEPT]
         if len(chat.messages) > MESSAGES_KEPT:
             self.telegram.remove(chat.messages[0])
-        while len(files := self.telegram.files) > MESSAGES_KEPT:
+        while len(files := self.telegram.files) > FILES_KEPT:
             del files[next(iter(files))]
 
 

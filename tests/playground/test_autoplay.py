@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from playground.acts import Add, Auto, Block, Open, Play, Say, Speak, Tap
+from playground.acts import Add, Auto, Block, Fill, Open, Play, Say, Speak, Tap
 from playground.autoplay import Cues
 from playground.telegram import Telegram
 from playground.visit import MESSAGES_KEPT, Visit
@@ -79,6 +79,26 @@ async def test_whoever_a_lobby_already_lists_does_not_join_again(toy, alice, bob
     await toy.after(Play(alice))
     toy.show(min(toy.telegram.chats), "Join", text="Players\nBob (host)\n\u200f\u2068David\u2069")
     assert await toy.after() == [("Celia", "/join@SixTakesBot")]
+
+
+@played
+async def test_a_crowd_gets_several_tables_and_joins_by_the_button(toy, alice, bob):
+    toy.answers["/new@SixTakesBot tables=auto"] = ["Join"]
+    await toy.after(Fill("en"))
+    heard = [text for _, text in await toy.after(Play(alice)) if text != "/start"]
+    assert heard == ["/new@SixTakesBot tables=auto", *["Join"] * 39, "/begin@SixTakesBot"]
+
+
+@played
+async def test_filling_stops_at_forty_and_repeats_no_name(toy, alice, bob):
+    await toy.after(Add("Emma", "en"), Fill("en"), Fill("ar"))
+    people = (await toy.visit.changes(0))["people"]
+    assert len(people) == len({person["first_name"] for person in people}) == 40
+    await toy.after(Open("ar", afresh=True))
+    await asyncio.gather(toy.visit.perform(Fill("ar")), toy.visit.perform(Fill("ar")))
+    people = (await toy.visit.changes(0))["people"]
+    assert len(people) == len({person["first_name"] for person in people}) == 40
+    assert [person["playing"] for person in people] == [False] + [True] * 39
 
 
 @played

@@ -1,8 +1,16 @@
-"""Replying, blocking, starting over, reloading and changing language."""
+"""Replying, blocking, filling the group, starting over, reloading and changing language."""
 
 from playwright.sync_api import expect
 
-from tests.playground.browsing import PHONE, button, message, send, start, violations
+from tests.playground.browsing import (
+    PHONE,
+    button,
+    expect_in_sight,
+    message,
+    send,
+    start,
+    violations,
+)
 
 
 def test_a_reply_quotes_its_message_and_passes_privacy_mode(page, bot):
@@ -46,6 +54,31 @@ def test_blocking_tells_the_bot_and_closes_the_chat_until_it_is_undone(page, bot
     assert blocked["my_chat_member"]["new_chat_member"]["status"] == "kicked"
     assert unblocked["my_chat_member"]["new_chat_member"]["status"] == "member"
     assert written["message"]["text"] == "/start"
+
+
+def test_forty_people_take_one_press_and_two_tab_stops(page, bot):
+    button(page, "Fill the group to 40").press("Enter")
+    expect(page.get_by_text("The group is full: 40 people")).to_be_focused()
+    expect(page.locator("#announcer")).not_to_contain_text("joined")
+    people, switches = page.locator(".who"), page.get_by_role("switch")
+    expect(people).to_have_count(40)
+    page.locator("#people .play").focus()
+    for key, reached in (
+        ("Tab", people.first),
+        ("ArrowDown", people.nth(1)),
+        ("End", people.last),
+        ("Enter", people.last),
+        ("Tab", switches.last),
+        ("ArrowUp", switches.nth(38)),
+        ("Home", switches.first),
+        ("Tab", page.locator("#group .skip")),
+    ):
+        page.keyboard.press(key)
+        expect(reached).to_be_focused()
+        expect_in_sight(reached)
+    expect(people.last).to_have_attribute("aria-pressed", "true")
+    expect_in_sight(page.locator("#people .play"))
+    assert violations(page) == []
 
 
 def test_starting_over_asks_first(page, bot):

@@ -1,6 +1,7 @@
 """`sixtakes play`: the command, and a whole game with the real bot in Chromium."""
 
 import logging
+import math
 import os
 import queue
 import re
@@ -92,6 +93,28 @@ def test_one_person_and_nine_computers(playground):
         )
         == 9
     )
+
+
+def test_a_club_of_forty_plays_at_four_tables_for_a_season(playground, monkeypatch):
+    # On a busy machine, a slow call would pass for one that Telegram had held.
+    monkeypatch.setattr("infra.allowance.HELD", math.inf)
+    button(playground, "Fill the group to 40").click()
+    expect(playground.get_by_role("switch")).to_have_count(40)
+    playground.get_by_role("switch").first.check()
+    send(playground, "#group", "/season start")
+    send(playground, "#group", "/new tables=auto rounds=1 board=text")
+    button(playground, "Join").wait_for()
+    playground.locator("#people .play").click()
+    message(playground, "Every table has finished").first.wait_for(timeout=180_000)
+    results = playground.locator("#group .log").inner_text().split("Game over")[1:]
+    placed = [re.findall(r"^\d+\. (\w+): \d+ duck", result, re.M) for result in results]
+    assert list(map(len, placed)) == [10, 10, 10, 10]
+    everyone = playground.locator(".who bdi").all_inner_texts()
+    assert sorted(name for table in placed for name in table) == sorted(everyone)
+    send(playground, "#group", "/results")
+    with playground.expect_download() as download:
+        playground.get_by_role("link", name="season-1.csv").click()
+    assert len(download.value.path().read_bytes().splitlines()) == 1 + 40
 
 
 def test_the_bot_follows_the_pages_language_and_a_block_in_mid_game(playground):

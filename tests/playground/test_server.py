@@ -71,6 +71,7 @@ def test_a_large_or_endless_body_is_refused(ask):
         ({"act": "open", "language": "fr", "afresh": True}, "one of: en, ar"),
         ({"act": "add", "name": " \n", "language": "en"}, "1 to 64 characters"),
         ({"act": "add", "name": "a" * 65, "language": "en"}, "1 to 64 characters"),
+        ({"act": "fill", "language": "fr"}, "one of: en, ar"),
         ({"act": "say", "person": ALICE, "chat": ALICE, "text": "a" * 4097}, "1 to 4096"),
         ({"act": "say", "person": ALICE, "chat": BOB, "text": "a"}, "Alice is not in that chat"),
         ({"act": "say", "person": ALICE, "chat": ALICE, "text": "a", "reply_to": 9}, "deleted"),

@@ -5,7 +5,7 @@ import { element, find, fromTemplate } from "./dom.js";
 import { applyLabels, labels, language, otherLanguage, switchLanguage } from "./labels.js";
 import { languageOf, languages } from "./languages.js";
 import { textOf } from "./message.js";
-import { drawPeople, listenToPeople } from "./people.js";
+import { drawPeople, drawVacancies, listenToPeople } from "./people.js";
 import { ignoreStrayRepeats } from "./repeats.js";
 import { caughtUp, changes, send } from "./server.js";
 import { clearUnread, countUnread, showPane } from "./tabs.js";
@@ -14,6 +14,7 @@ const ANNOUNCEMENTS_KEPT = 12;
 
 let room = null;
 let starting = false;
+let filling = false;
 let switching = Promise.resolve();
 const chats = new Map();
 
@@ -74,6 +75,17 @@ async function play() {
   if (answer && !document.activeElement.matches("input")) openChat(answer.opened);
 }
 
+/**
+ * Dozens arrive at once, so a screen reader is told that the group is full, and not of each.
+ * @param {string} theirs The newcomers' language.
+ */
+async function fill(theirs) {
+  if (filling) return;
+  filling = true;
+  await attempt({ act: "fill", language: theirs });
+  filling = false;
+}
+
 async function startOver() {
   if (!(await attempt({ act: "open", language, afresh: true }))) return;
   showPane("private");
@@ -97,6 +109,7 @@ function draw() {
   const viewer = actor();
   const name = viewer.first_name;
   drawPeople(room.people, viewer);
+  drawVacancies(room.people.length, room.most_people);
   panes.group.show({
     chatId: room.group.id,
     messages: chats.get(room.group.id),
@@ -172,7 +185,7 @@ function setTheme(dark) {
 /** As in Telegram, a new message is spoken and an edit is not. */
 function announce(message) {
   const pane = { [room.group.id]: "group", [actor().id]: "private" }[message.chat.id];
-  if (!pane || message.from.id === actor().id) return;
+  if (!pane || message.from.id === actor().id || (filling && message.new_chat_members)) return;
   const text = textOf(message);
   const announcer = find("#announcer");
   const said = element("span", { lang: languageOf(text) }, text);
@@ -210,6 +223,7 @@ listenToPeople({
   },
   setPlaying: (person, playing) => attempt({ act: "auto", person, playing }),
   add: (name, theirs) => attempt({ act: "add", name, language: theirs }),
+  fill,
 });
 for (const button of document.querySelectorAll("[data-play]")) button.onclick = play;
 find("#start").onclick = () => chatActs.say(panes.private, "/start");
