@@ -209,12 +209,13 @@ def time_left(scene: Scene, now: int) -> str:
     if game.deadline is None or allowed is None or timer is None or game.deadline < now:
         return ""
     left = max(game.deadline - now, 1)
-    if 0 <= allowed - left <= _JUST_STARTED:
+    if is_whole := 0 <= allowed - left <= _JUST_STARTED:
         left = timer if timer >= _LONG_TIMER else allowed
+    time = voice.duration(left, exact=is_whole)
     if left < LONG_ENOUGH_TO_LEAVE:
-        return voice.t("Time left: {time}.", time=voice.duration(left))
+        return voice.t("Time left: {time}.", time=time)
     moment = voice.moment(game.deadline, within=left)
-    return voice.t("Time left: {time}, until {moment}.", time=voice.duration(left), moment=moment)
+    return voice.t("Time left: {time}, until {moment}.", time=time, moment=moment)
 
 
 def _seen(scene: Scene) -> tuple[GameView, HandView]:

@@ -89,7 +89,9 @@ def _passage(
             if event.round > 1:
                 return number
             clock = (
-                voice.t("Time for each move: {time}.", time=voice.duration(timer)) if timer else ""
+                voice.t("Time for each move: {time}.", time=voice.duration(timer, exact=True))
+                if timer
+                else ""
             )
             return " ".join(filter(None, (number, goal(voice, event.options), clock)))
         case news.RowAwaited():
