@@ -107,7 +107,7 @@ def stop(
     except ValueError:
         raise typer.BadParameter("`sixtakes admin tables` lists the tables' names") from None
     with target_of(stage) as target:
-        if not asyncio.run(stop_table(target.bot(sends=True), key)):
+        if not target.run(lambda bot: stop_table(bot, key)):
             raise SettingError(f"Table {key} has no lobby or game.")
     print(f"Stopped table {key}.")
 
@@ -119,7 +119,7 @@ def block(who: Id, stage: Stage = None) -> None:
 
     with target_of(stage) as target:
         try:
-            asyncio.run(orders.block(target.bot(sends=True), who))
+            target.run(lambda bot: orders.block(bot, who))
         except orders.TooManyBlocked:
             raise SettingError("The list of those blocked is full. Unblock someone.") from None
     print(f"Blocked {who}.")
@@ -144,11 +144,7 @@ def forget(
     from handlers.tables.erasing import erase
 
     with target_of(stage) as target:
-        asyncio.run(
-            erase(
-                target.bot(sends=True), person, RequestId(secrets.randbits(48), at=int(time.time()))
-            )
-        )
+        target.run(lambda bot: erase(bot, person, RequestId(secrets.randbits(48), at=bot.now())))
     print(f"Erased whatever was stored about {person}.")
 
 
@@ -179,11 +175,37 @@ def maintenance(
     print(said if now.maintenance else "Maintenance is off.")
 
 
+@app.command()
+def close(stage: Stage = None) -> None:
+    """For a move: serve nobody and run no timer, while Telegram holds the updates."""
+    from handlers.operating import closure
+
+    with target_of(stage) as target:
+        asyncio.run(closure.close(target.store, is_in_use=target.is_in_use))
+    print(f"Closed {target.name}. An import opens it, and so does `sixtakes admin open`.")
+
+
+@app.command("open")
+def open_(stage: Stage = None) -> None:
+    """Serve people again, after `admin close`."""
+    from handlers.operating.closure import closure_of, set_closure, why_closed
+    from handlers.stored.controls import Closure
+
+    with target_of(stage) as target:
+        if (closure := asyncio.run(closure_of(target.store))).importing is not None:
+            raise SettingError(why_closed(closure))
+        asyncio.run(set_closure(target.store, Closure()))
+    print(f"Opened {target.name}.")
+
+
 def _survey(stage: str | None) -> "Survey":
+    from handlers.operating.closure import closure_of, why_closed
     from handlers.operating.survey import survey
 
     with target_of(stage) as target:
         found = survey(target.store.scan(), int(time.time()))
+        if why := why_closed(asyncio.run(closure_of(target.store))):
+            typer.echo(why, err=True)
     if found.newer_items:
         typer.echo(f"Left out: {found.newer_items:,} items that a later release wrote.", err=True)
     for fault in found.damaged:

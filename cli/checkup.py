@@ -5,6 +5,7 @@ import json
 import os
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from cli.environment import database_path, explain, load_environment
 from cli.run import is_running
 from cli.stack import Stack, stack_region
 from cli.target import uses_aws
+from handlers.operating.closure import closure_of, why_closed
 from infra import aws
 from infra.connection import DatedRequest
-from infra.dynamodb import SCHEMA
+from infra.dynamodb import SCHEMA, DynamoStore
 from infra.registration import admin_client, same_address
 from infra.settings import Settings, load_settings
 from infra.sqlite import SqliteStore
+from infra.store import Store
 from infra.telegram import ALLOWED_UPDATES, BACKLOG
 from infra.variables import required, setting
 
@@ -187,7 +190,8 @@ def _database() -> Iterator[Finding]:
         )
         return
     if path.exists():
-        SqliteStore(path).close()
+        with closing(SqliteStore(path)) as store:
+            yield from _closure(store)
         yield Finding(f"`sixtakes run` keeps its games in {path}.")
         return
     folder = next(parent for parent in path.absolute().parents if parent.exists())
@@ -195,6 +199,11 @@ def _database() -> Iterator[Finding]:
         yield Finding(f"`sixtakes run` would keep its games in {path}.")
     else:
         yield fault(f"Cannot create {path}.", "Set SIXTAKES_DB to a file that this user may write.")
+
+
+def _closure(store: Store) -> Iterator[Finding]:
+    if why := why_closed(asyncio.run(closure_of(store))):
+        yield fault(why)
 
 
 def _table(name: str | None) -> Iterator[Finding]:
@@ -214,6 +223,7 @@ def _table(name: str | None) -> Iterator[Finding]:
             "Use a table whose partition key is pk and whose sort key is sk, both strings.",
         )
         return
+    yield from _closure(DynamoStore(name, aws.ORDINARY))
     ttl = dynamodb.describe_time_to_live(TableName=name)["TimeToLiveDescription"]
     if ttl.get("AttributeName") == "expires_at" and ttl["TimeToLiveStatus"].startswith("ENABL"):
         yield Finding(f"The table {name} has the right keys, and old items expire.")

@@ -5,7 +5,9 @@ import sqlite3
 from botocore import exceptions as aws
 from telegram import error as telegram
 
+from handlers.stored.gate import StoreClosed
 from handlers.stored.retry import TryLater
+from infra.faults import CallFailed
 from infra.registration import WebhookTaken
 from infra.settings import api_url
 from infra.store import StoreUnavailable
@@ -26,8 +28,12 @@ def remedy_for(error: BaseException) -> str | None:
     match error:
         case SettingError() | WebhookTaken():
             return str(error)
+        case StoreClosed():
+            return "The store is closed, for a move or an import. `sixtakes doctor` says more."
         case StoreUnavailable() if isinstance(error.__cause__, OSError | sqlite3.Error):
             return f"{error}. Set SIXTAKES_DB to a file that this user may write."
+        case TryLater() if isinstance(error.__cause__, CallFailed):
+            return f"Cannot use the Bot API at {api_url()}. `sixtakes doctor` may say why."
         case StoreUnavailable() | QueueUnavailable() | TryLater():
             return f"The store or its queue cannot be used: {error}. `sixtakes doctor` may say why."
         case telegram.TelegramError():

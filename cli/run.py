@@ -30,12 +30,14 @@ def run(
 async def _serve(*, force: bool) -> None:
     from handlers.bot import build_bot
     from handlers.chat.menus import finish_menus
+    from handlers.operating.closure import closure_of, why_closed
     from handlers.operating.rescue import rescue_all
     from handlers.polling import serve
     from handlers.stored.retry import identify
     from infra.clock import Clock
+    from infra.inbox import Inbox
     from infra.logs import configure_logs
-    from infra.registration import admin_client, claim_for_polling
+    from infra.registration import admin_client, check_webhook, claim_for_polling
     from infra.sqlite import SqliteQueue, SqliteStore
 
     # A service manager stops a program with SIGTERM, which should be as clean as Ctrl-C.
@@ -46,9 +48,13 @@ async def _serve(*, force: bool) -> None:
     settings, path = load_settings(), database_path()
     # Checked before the database is made, since the doctor takes one as a sign of polling.
     async with admin_client(settings) as client:
-        await claim_for_polling(client, force=force)
+        await check_webhook(client, None, force=force)
     with closing(SqliteStore(path, clock := Clock())) as store, _sole_use(path):
+        if why := why_closed(await closure_of(store)):
+            raise SettingError(why)
         await rescue_all(store)
+        async with admin_client(settings) as client:
+            await claim_for_polling(client, force=force)
         wakeups = SqliteQueue(store)
         bot = build_bot(settings, store, wakeups, clock=clock)
         async with bot.telegram.client as client, asyncio.TaskGroup() as tasks:
@@ -56,7 +62,7 @@ async def _serve(*, force: bool) -> None:
             tasks.create_task(finish_menus(client, settings))
             tasks.create_task(store.keep_tidy())
             print(f"Playing at {client.link}, with games in {path}. Ctrl-C stops.", flush=True)
-            await serve(bot, wakeups)
+            await serve(bot, Inbox(store), wakeups)
 
 
 def is_running(database: Path) -> bool:

@@ -32,10 +32,27 @@ def setup(
         link, unfinished = asyncio.run(
             register_bot(load_settings(), url.strip(), queue_url, force=force)
         )
+        if table := setting("SIXTAKES_TABLE"):
+            for news in asyncio.run(tend_table(table)):
+                print(news)
     if unfinished:
         print(f"Registered the webhook. Play at {link}\n{unfinished}")
     else:
         print(f"Registered the webhook, the menus and the descriptions. Play at {link}")
+
+
+async def tend_table(table: str) -> list[str]:
+    """After an upgrade. Returns what to tell the operator."""
+    from handlers.operating.closure import closure_of, why_closed
+    from handlers.operating.rescue import rescue_all
+    from infra.aws import PATIENT
+    from infra.dynamodb import DynamoStore
+
+    store = DynamoStore(table, PATIENT)
+    if why := why_closed(await closure_of(store)):
+        return [why]
+    saved = await rescue_all(store)
+    return [f"Settings and records that no longer expire: {saved:,}."] if saved else []
 
 
 async def register_bot(settings: Settings, url: str, queue_url: str, *, force: bool) -> Registered:

@@ -1,13 +1,15 @@
 """Which bot an operator's command is for: a stage, SIXTAKES_TABLE, or the SQLite file."""
 
+import asyncio
 import os
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 import typer
 
 from cli.environment import database_path, load_environment, plain_errors
+from cli.run import is_running
 from infra.settings import Settings, load_settings
 from infra.store import OperatorsStore
 from infra.variables import SettingError, setting
@@ -16,6 +18,8 @@ from infra.wakeups import WakeupQueue
 if TYPE_CHECKING:
     from cli.stack import Stack
     from handlers.bot import Bot
+
+T = TypeVar("T")
 
 Stage = Annotated[
     str | None,
@@ -28,6 +32,8 @@ class Target(NamedTuple):
     store: OperatorsStore
     wakeups: WakeupQueue
     stack: "Stack | None" = None
+    is_in_use: bool = True
+    """Whether a bot may be running on it."""
 
     def bot(self, *, sends: bool) -> "Bot":
         """One that sends nothing needs no token."""
@@ -38,13 +44,23 @@ class Target(NamedTuple):
         settings = self.stack.settings() if self.stack else load_settings()
         return build_bot(settings, self.store, self.wakeups)
 
+    def run(self, work: "Callable[[Bot], Awaitable[T]]") -> T:
+        """With a bot that sends, and knows Telegram's time."""
+        from handlers.stored.retry import identify
+
+        async def identified(bot: "Bot") -> T:
+            await identify(bot)
+            return await work(bot)
+
+        return asyncio.run(identified(self.bot(sends=True)))
+
 
 def uses_aws() -> bool:
     return bool(setting("SIXTAKES_TABLE") or setting("SIXTAKES_QUEUE_URL"))
 
 
 @contextmanager
-def target_of(stage: str | None, *, creates: bool = False) -> Iterator[Target]:
+def target_of(stage: str | None, *, creates: bool = False, queues: bool = True) -> Iterator[Target]:
     from infra.logs import configure_logs
     from infra.sqlite import SqliteQueue, SqliteStore
 
@@ -52,24 +68,26 @@ def target_of(stage: str | None, *, creates: bool = False) -> Iterator[Target]:
         load_environment()
         configure_logs(json=False)
         if stage or uses_aws():
-            yield _on_aws(stage)
+            yield _on_aws(stage, queues=queues)
             return
         if not (path := database_path()).exists() and not creates:
             raise SettingError(
                 f"There is no database at {path}. Set SIXTAKES_DB, or add --stage prod."
             )
         with closing(SqliteStore(path)) as store:
-            yield Target(str(path), store, SqliteQueue(store))
+            yield Target(str(path), store, SqliteQueue(store), is_in_use=is_running(path))
 
 
-def _on_aws(stage: str | None) -> Target:
+def _on_aws(stage: str | None, *, queues: bool) -> Target:
     from cli.stack import Stack, stack_region
     from infra.aws import PATIENT
     from infra.dynamodb import DynamoStore
     from infra.sqs import SqsQueue
 
     if stage is None:
-        store, queue = DynamoStore.from_environment(PATIENT), SqsQueue.from_environment(PATIENT)
+        store = DynamoStore.from_environment(PATIENT)
+        # A table that was restored from a backup has no queue.
+        queue = SqsQueue.from_environment(PATIENT) if queues else SqsQueue("")
         return Target(f"the table {setting('SIXTAKES_TABLE')}", store, queue)
     os.environ["AWS_REGION"] = stack_region()
     stack = Stack(f"sixtakes-{stage}")

@@ -24,8 +24,8 @@ def run(arguments: list[str]) -> object:
     match arguments:
         case ["prepare", stack, *flags]:
             return steps.prepare(Stack(stack), force="--force" in flags)
-        case ["register", stack]:
-            return steps.register(Stack(stack))
+        case ["register", stack, *flags]:
+            return steps.register(Stack(stack), closed="--closed" in flags)
         case ["unregister", stack]:
             return steps.unregister(Stack(stack))
         case ["clean-up", stack]:

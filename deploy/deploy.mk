@@ -8,7 +8,7 @@ FIND_PYTHON := PYENV_VERSION=3.13 $(UV) python find --no-project cpython@3.13 2>
 .PHONY: deploy remove deploy-tools lambda-python
 
 deploy: .venv/has-bot $(SERVERLESS) lambda-python  ## The bot on AWS Lambda
-	$(SERVERLESS) deploy --stage $(STAGE) $(if $(filter 1,$(FORCE)),--force)
+	$(SERVERLESS) deploy --stage $(STAGE) $(if $(filter 1,$(FORCE)),--force) $(if $(filter 1,$(CLOSED)),--param closed=1)
 
 remove: .venv/has-bot $(SERVERLESS)  ## Take it off AWS again
 	$(SERVERLESS) remove --stage $(STAGE)

@@ -55,7 +55,8 @@ module.exports = class SixTakes {
   }
 
   async register() {
-    const { link } = await this.stackStep('register');
+    const isClosed = [this.options.param ?? []].flat().includes('closed=1');
+    const { link } = await this.stackStep('register', ...(isClosed ? ['--closed'] : []));
     this.serverless.addServiceOutputSection('region', this.provider.getRegion());
     this.serverless.addServiceOutputSection('play', link);
   }

@@ -9,8 +9,11 @@ from dataclasses import replace
 from telegram.error import TelegramError
 
 from cli.environment import explain
-from cli.setup import register_bot
+from cli.setup import register_bot, tend_table
 from cli.stack import Stack, stack_region
+from handlers.operating.closure import close
+from infra.aws import PATIENT
+from infra.dynamodb import DynamoStore
 from infra.parameters import Secrets, delete_secrets, read_secrets, write_secrets
 from infra.registration import admin_client, check_webhook, unregister_webhook
 from infra.settings import Settings, allowed_chats, load_settings, public_tables
@@ -58,8 +61,10 @@ def prepare(stack: Stack, *, force: bool) -> dict[str, object]:
     return {"tokenVersion": write_secrets(stack.parameter, secrets), "hasKeptTable": has_kept_table}
 
 
-def register(stack: Stack) -> dict[str, str]:
+def register(stack: Stack, *, closed: bool = False) -> dict[str, str]:
     url = stack.require_webhook_url()
+    if closed:  # Before the first update can come.
+        asyncio.run(close(DynamoStore(stack.table, PATIENT), is_in_use=True))
     # The functions get these two from the same environment, and the menus depend on them.
     settings = replace(
         stack.settings(), allowed_chats=allowed_chats(), public_tables=public_tables()
@@ -68,8 +73,8 @@ def register(stack: Stack) -> dict[str, str]:
     link, unfinished = asyncio.run(
         register_bot(settings, url, stack.outputs["QueueUrl"], force=True)
     )
-    if unfinished:
-        _say(unfinished)
+    for news in filter(None, (unfinished, *asyncio.run(tend_table(stack.table)))):
+        _say(news)
     return {"link": link}
 
 

@@ -1,6 +1,7 @@
 """The bot's wiring. Lambda, long polling, the playground and the tests differ only here."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from functools import partial
@@ -37,6 +38,12 @@ class Upload:
     tried: asyncio.Event = field(default_factory=asyncio.Event)
 
 
+@dataclass
+class Trust:
+    until: float = -math.inf
+    """By the steady clock."""
+
+
 @dataclass(frozen=True)
 class Bot:
     settings: Settings
@@ -54,6 +61,7 @@ class Bot:
     rate_limit: RateLimit = field(default_factory=RateLimit)
     apologies: RateLimit = field(default_factory=lambda: RateLimit(3, 1 / 20))
     """Stands in for a chat's budget of replies, since the store may be what has failed."""
+    store_is_open: Trust = field(default_factory=Trust)
     uploads: dict[Hashable, Upload] = field(default_factory=dict)
     """The latest pictures, by what they show."""
 

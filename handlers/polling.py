@@ -1,134 +1,156 @@
 """Updates by long polling, with the webhook's guarantees.
 
-Telegram forgets an update once a later one is asked for. So the offset passes only updates
-that are finished, and whatever a crash interrupts comes again. One person's updates are
-handled in order, and different people's at the same time.
+An update is saved in the inbox before Telegram is told that it came, and stays there until it has
+been handled. One person's updates are handled in order, and different people's at the same time.
 """
 
 import asyncio
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
 
 from engine.table.actions import Trouble
 from handlers.bot import Bot
 from handlers.chat.replies import Answer
 from handlers.chat.updates import apologise, handle_update
+from handlers.stored.gate import StoreClosed, check_open
 from handlers.stored.retry import TryLater
 from handlers.tables.waking import wake
 from infra.faults import CallFailed
+from infra.inbox import Inbox, Update
 from infra.sqlite import SqliteQueue
+from infra.store import StoreUnavailable
 
 log = logging.getLogger(__name__)
 
-Update: TypeAlias = dict[str, Any]
-
 LONG_POLL = 25
-# While an update is unfinished, every poll returns at once, so polls are spaced out.
-SHORT_POLL = 0.1
-# After each try. They add up to as long as Telegram would repeat a tap to a webhook.
-RETRY_PAUSES = (1, 2, 4, 8, 15, 30, 30, 30, 30, 0)
-# Telegram shows only 100 updates from the offset on. Once this many are unconfirmed, the offset
-# passes one that keeps failing. That one is then retried from memory alone.
-MOST_UNCONFIRMED = 50
+# Telegram gives no more in one answer.
+FULL_POLL = 100
+AFTER_TROUBLE = 3
+LONGEST_PAUSE = 30
+# About a day's, which is as long as Telegram would repeat a message to a webhook.
+MOST_TRIES = 2900
+MOST_AT_ONCE = 100
+# Past this many people with something unfinished, Telegram keeps the rest.
+MOST_WAITING = 10_000
+# After a start, timers wait this long for the moves that were made meanwhile.
+HEAD_START = 5
 
 
-async def serve(bot: Bot, wakeups: SqliteQueue) -> None:
+async def serve(bot: Bot, inbox: Inbox, wakeups: SqliteQueue) -> None:
     """Runs until cancelled."""
-    poller = Poller(bot)
     async with asyncio.TaskGroup() as tasks:
+        poller = Poller(bot, inbox, tasks)
         tasks.create_task(poller.run())
-        # Moves that were made while the bot was stopped come before the timers that ran out.
         await poller.caught_up.wait()
+        await poller.settle(HEAD_START)
         await wakeups.serve(partial(wake, replace(bot, trouble_with=poller.trouble_with)))
 
 
+async def finish_inbox(bot: Bot, inbox: Inbox) -> None:
+    """Handle what was taken before a stop, as far as a minute allows, and take nothing more."""
+    await check_open(bot)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(60), asyncio.TaskGroup() as tasks:
+            Poller(bot, inbox, tasks).start(inbox.unfinished())
+
+
 class Poller:
-    def __init__(self, bot: Bot) -> None:
-        self._bot = bot
+    def __init__(self, bot: Bot, inbox: Inbox, tasks: asyncio.TaskGroup) -> None:
+        self._bot, self._inbox, self._tasks = bot, inbox, tasks
         self.caught_up = asyncio.Event()
         self._is_behind = True
-        self._unconfirmed: dict[int, tuple[int | None, asyncio.Task[None]]] = {}
         self._latest_of: dict[int | None, asyncio.Task[None]] = {}
         self._failing: set[int | None] = set()
+        self._apologised: set[int] = set()
+        self._places = asyncio.Semaphore(MOST_AT_ONCE)
 
     async def trouble_with(self, players: Collection[int]) -> Trouble | None:
         if await self._bot.trouble_with(players) is Trouble.OUTAGE:
             return Trouble.OUTAGE
-        is_waiting = any(not self._latest_of[p].done() for p in players if p in self._latest_of)
+        is_waiting = not self._latest_of.keys().isdisjoint(players)
         return Trouble.MOVES_WAITING if self._is_behind or is_waiting else None
 
     async def run(self) -> None:
+        self.start(self._inbox.unfinished())
         offset = None
-        async with asyncio.TaskGroup() as tasks:
-            while True:
-                updates = await self._fetch(offset)
-                new = [update for update in updates if update["update_id"] not in self._unconfirmed]
-                for update in new:
-                    sender = _sender_of(update)
-                    task = tasks.create_task(self._handle(update, self._latest_of.get(sender)))
-                    self._unconfirmed[update["update_id"]] = sender, task
-                    self._latest_of[sender] = task
-                if unfinished := [
-                    task for _, task in self._unconfirmed.values() if not task.done()
-                ]:
-                    await asyncio.wait(unfinished, timeout=SHORT_POLL)
-                self._latest_of = {
-                    s: task for s, task in self._latest_of.items() if not task.done()
-                }
-                self._is_behind = len(updates) > MOST_UNCONFIRMED
-                if not self._is_behind and self._latest_of.keys() <= self._failing:
-                    self.caught_up.set()
-                # Telegram needs an offset only once, and after a quiet week ids may start lower.
-                offset = self._confirm()
-
-    def _confirm(self) -> int | None:
-        offset, is_crowded = None, len(self._unconfirmed) >= MOST_UNCONFIRMED
-        for update_id, (sender, task) in list(self._unconfirmed.items()):
-            if not task.done() and not (is_crowded and sender in self._failing):
-                break
-            offset = update_id + 1
-            del self._unconfirmed[update_id]
-        return offset
-
-    async def _fetch(self, offset: int | None) -> list[Update]:
         while True:
             try:
-                return await self._bot.telegram.updates(offset, 0 if self._is_behind else LONG_POLL)
-            except CallFailed as failure:
+                offset = await self._take(offset)
+            except (CallFailed, StoreClosed, StoreUnavailable) as trouble:
                 self._is_behind = True
-                await asyncio.sleep(failure.retry_after or 3)
+                if not isinstance(trouble, CallFailed):
+                    log.warning("Left the updates with Telegram: %s", trouble)
+                await asyncio.sleep(getattr(trouble, "retry_after", 0) or AFTER_TROUBLE)
+
+    def start(self, updates: Iterable[Update]) -> None:
+        for update in updates:
+            sender = _sender_of(update)
+            work = self._handle(update, after=self._latest_of.get(sender))
+            self._latest_of[sender] = self._tasks.create_task(work)
+
+    async def settle(self, seconds: float) -> None:
+        if self._latest_of:
+            await asyncio.wait(self._latest_of.values(), timeout=seconds)
+
+    async def _take(self, offset: int | None) -> int | None:
+        """One poll. Returns the next one's offset."""
+        while len(self._latest_of) >= MOST_WAITING:
+            self._is_behind = True
+            await self.settle(1)
+        updates = await self._bot.telegram.updates(offset, 0 if self._is_behind else LONG_POLL)
+        try:
+            await check_open(self._bot)
+            self.start(self._inbox.accept(updates, offset))
+        except StoreUnavailable:
+            await asyncio.gather(*map(self._apologise, updates))
+            raise
+        self._is_behind = len(updates) == FULL_POLL
+        if not self._is_behind:
+            self.caught_up.set()
+        # Telegram needs an offset only once, and after a quiet week ids may start lower.
+        return updates[-1]["update_id"] + 1 if updates else None
 
     async def _handle(self, update: Update, after: asyncio.Task[None] | None) -> None:
-        sender, has_apologised = _sender_of(update), False
-
-        async def apologise_once() -> None:
-            nonlocal has_apologised
-            if sender in self._failing and not has_apologised:
-                has_apologised = True
-                await self._answer(await apologise(self._bot, update, gave_up=False))
-
+        sender = _sender_of(update)
         while after and not after.done():
             await asyncio.wait([after], timeout=1)
-            await apologise_once()
-        for pause in RETRY_PAUSES:
+            if sender in self._failing:
+                await self._apologise(update)
+        answer = await self._apply(update, sender)
+        self._failing.discard(sender)
+        self._apologised.discard(update["update_id"])
+        await asyncio.gather(self._answer(answer), self._finish(update))
+        if self._latest_of[sender] is asyncio.current_task():
+            del self._latest_of[sender]
+
+    async def _apply(self, update: Update, sender: int | None) -> Answer | None:
+        for tries in range(MOST_TRIES):
             try:
-                answer = await handle_update(self._bot, update)
+                async with self._places:
+                    return await handle_update(self._bot, update)
             except TryLater as fault:
                 log.warning("Will try an update again: %s", fault)
-                await apologise_once()
-                self._failing.add(sender)
-                await asyncio.sleep(pause)
-                continue
-            self._failing.discard(sender)
-            await self._answer(answer)
-            return
-        log.error("Gave up on an update after %d tries", len(RETRY_PAUSES))
-        await apologise(self._bot, update, gave_up=True)
-        self._failing.discard(sender)
+            if tries:
+                await self._apologise(update)
+            self._failing.add(sender)
+            await asyncio.sleep(min(2 ** min(tries, 10), LONGEST_PAUSE))
+        log.error("Gave up on an update after a day")
+        return await apologise(self._bot, update, gave_up=True)
+
+    async def _finish(self, update: Update) -> None:
+        """Without fail, or a restart long afterwards would carry out one that was refused."""
+        while True:
+            with suppress(StoreUnavailable):
+                return self._inbox.finish(update)
+            await asyncio.sleep(AFTER_TROUBLE)
+
+    async def _apologise(self, update: Update) -> None:
+        if update["update_id"] not in self._apologised:
+            self._apologised.add(update["update_id"])
+            await self._answer(await apologise(self._bot, update, gave_up=False))
 
     async def _answer(self, answer: Answer | None) -> None:
         if answer is not None:

@@ -76,6 +76,8 @@ def _has_version(version: int) -> Condition:
 
 
 class DynamoStore:
+    scan_is_snapshot = False
+
     def __init__(self, table: str, patience: aws.Patience = aws.HURRIED) -> None:
         class Row(_Row):
             class Meta:

@@ -35,6 +35,9 @@ CREATE TABLE IF NOT EXISTS wakeups (
     body BLOB NOT NULL
 );
 CREATE INDEX IF NOT EXISTS wakeups_by_due ON wakeups (due);
+CREATE TABLE IF NOT EXISTS updates (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, update_id INTEGER NOT NULL UNIQUE, body BLOB
+);
 -- Changes nothing, but fails on a file that is read-only.
 DELETE FROM wakeups WHERE 0;
 """
@@ -52,6 +55,8 @@ MOST_FAILURES = 300  # About a day of retries, as on SQS.
 
 
 class SqliteStore:
+    scan_is_snapshot = True
+
     def __init__(self, path: str | Path, clock: Callable[[], float] = time.time) -> None:
         self.clock = clock
         self._lock = threading.Lock()

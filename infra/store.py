@@ -47,6 +47,9 @@ class Store(Protocol):
 class OperatorsStore(Store, Protocol):
     """What only an operator's commands may do. The functions' roles do not allow a scan."""
 
+    scan_is_snapshot: bool
+    """Whether a scan sees one moment, even beside a running bot."""
+
     def scan(self) -> Iterator[Item]:
         """Every item, expired or not, without holding them all in memory."""
 

@@ -5,14 +5,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from deploy.bundle import ROOT
-from infra.sqlite import SqliteQueue
+from infra.inbox import Inbox
+from infra.sqlite import SqliteQueue, SqliteStore
 from playground.telegram import Json, Telegram
 from playground.telegram.http import serving
 from tests.world import World
@@ -28,6 +29,7 @@ class Polled(World):
         self.telegram = self.wire.telegram = Telegram()
         self.bot: Any = replace(self.bot, wakeups=SqliteQueue(self.store))
         self._running = ExitStack()
+        self._inbox: Inbox | None = None
         self._process: subprocess.Popen[bytes] | None = None
 
     def __exit__(self, *_: Any) -> None:
@@ -41,6 +43,8 @@ class Polled(World):
         folder = Path(self._running.enter_context(TemporaryDirectory()))
         with self.store.connection(RuntimeError) as db:
             db.execute("VACUUM INTO ?", (str(folder / "games.sqlite3"),))
+        store = self._running.enter_context(closing(SqliteStore(folder / "games.sqlite3")))
+        self._inbox = Inbox(store)
         environment = {
             "PYTHONPATH": str(ROOT),
             "TELEGRAM_BOT_TOKEN": self.telegram.token,
@@ -68,9 +72,10 @@ class Polled(World):
         return updates
 
     def settle(self) -> None:
-        """The bot confirms an update only when it has finished with it."""
+        """An update is with Telegram, and then in the bot's inbox, until it is finished."""
+        assert self._inbox
         deadline = time.monotonic() + PATIENCE
-        while self.telegram.account.pending:
+        while self.telegram.account.pending or self._inbox.unfinished():
             assert time.monotonic() < deadline, "The bot has stopped taking updates"
             time.sleep(0.005)
         self.telegram.calls.clear()

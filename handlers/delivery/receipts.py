@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 # About a day of trying, after which a dead table must stop costing anything. An open table wakes
 # as often anyway, so it keeps trying.
 MOST_FAILURES = 100
-# For how long after a game its players are taken to be waiting for the result.
+# For how long after a table's last move its players are taken to be waiting.
 STILL_LISTENING = 3600
 LONGEST_SPREAD = 5
 
@@ -78,9 +78,10 @@ def with_receipt(
         # It would fail for ever, and hold back all that follows. The note brings any question.
         stored = replace(stored, outbox=with_gap(stored.outbox, recipient))
     failures = sent_from.outbox.waits.get(recipient, Wait()).failures + 1
-    is_live = stored.table.stage is not None or now < stored.table.active_at + STILL_LISTENING
-    if failure.fault is Fault.UNKNOWN and is_live:
-        # An outage ends without notice, and people are waiting.
+    is_recent = now < stored.table.active_at + STILL_LISTENING
+    is_outage = failure.fault is Fault.UNKNOWN and (is_recent or stored.table.stage is not None)
+    if is_outage or (is_recent and recipient is not TABLE_CHAT):
+        # Such trouble ends without notice, and people are waiting.
         failures = min(failures, FAILURES_KEPT)
     if failures >= MOST_FAILURES and stored.table.stage is None:
         return _give_up(stored, recipient)

@@ -16,7 +16,7 @@ def privacy_text(voice: Voice) -> str:
             t("For /stats, /top and seasons: your name and results, until you erase them."),
             t("If a group bans you: your name, for its admins."),
             t("A log of games and errors, with neither your name nor your id, often for 30 days."),
-            t("I keep none of your messages, and no phone number."),
+            t("I keep no message once I have answered it, and no phone number."),
         ),
         lines(
             t("Other players see your name and results. Strangers see only your first name."),
@@ -24,7 +24,8 @@ def privacy_text(voice: Voice) -> str:
         ),
         t(
             "/mydata sends you your data, and /forget erases it. "
-            "Only the log and any ban stay, with no name."
+            "Only a code made from your id stays, so that no backup brings you back "
+            "and any ban holds."
         ),
     )
     return "\n\n".join(parts)

@@ -39,7 +39,6 @@ async def _without_strays(store: OperatorsStore, item: Item) -> Item:
     strays = [
         player
         for player in group.subscribers
-        if int(item.name)
-        not in PROFILES.open(await store.read(PROFILES.key(player)), 0).value.notified_by
+        if int(item.name) not in (await PROFILES.peek(store, player)).value.notified_by
     ]
     return GROUPS.pack(item.name, group.without_notifying(strays), 0, 0) if strays else item

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from handlers.stored.controls import CONTROLS
+from handlers.stored.controls import CLOSURE, CONTROLS, PAUSE
+from handlers.stored.erasures import ERASURE_KEY, ERASURES
 from handlers.stored.group import GROUPS
 from handlers.stored.league import LEAGUES
 from handlers.stored.profile import PROFILES
@@ -23,5 +24,9 @@ _ALL: list[Repository[Any]] = [
     SEARCHES,
     CONTROLS,
     USAGE,
+    ERASURES,
+    ERASURE_KEY,
+    CLOSURE,
+    PAUSE,
 ]
 KINDS = {repository.kind: repository for repository in _ALL}

@@ -13,8 +13,9 @@ from msgspec import msgpack
 
 from handlers.bot import Bot
 from handlers.stored.formats import Upgrade, upgraded
+from handlers.stored.gate import read_if_open
 from handlers.stored.retry import TryLater, persist
-from infra.store import Item, Key
+from infra.store import Item, Key, Store
 
 T = TypeVar("T")
 
@@ -76,12 +77,13 @@ class Repository(Generic[T]):
         data = zlib.compress(msgpack.encode(value))
         return Item(self.key(name), version_read + 1, self.newest_format, data, expires_at)
 
+    async def peek(self, store: Store, name: int | str) -> Loaded[T]:
+        """For an operator's command, which also reads a store that is closed."""
+        return self.open(await store.read(self.key(name)), 0)
+
     async def load(self, bot: Bot, name: int | str) -> Loaded[T]:
         """One read, for use inside `persist`."""
-        return self.open(await self._read(bot, name), bot.now())
-
-    async def _read(self, bot: Bot, name: int | str) -> Item | None:
-        return await bot.store.read(self.key(name))
+        return self.open(await read_if_open(bot, self.key(name)), bot.now())
 
     async def get(self, bot: Bot, name: int | str) -> T:
         return await self.update(bot, name, lambda value: value)
@@ -92,7 +94,7 @@ class Repository(Generic[T]):
         """Apply `change`, which may be called again on its own result. No change, no write."""
 
         async def attempt() -> T:
-            item = await self._read(bot, name)
+            item = await read_if_open(bot, self.key(name))
             before, version = self.open(item, bot.now())
             after = change(before)
             if after != before or (item and item.expires_at and self.is_kept(before)):

@@ -42,5 +42,5 @@ async def identify(bot: Bot, *, in_doubt: bool = False) -> None:
     """Before any work, since a process that has not heard from Telegram cannot trust its clock."""
     try:
         await bot.telegram.identify(in_doubt=in_doubt)
-    except CallFailed:
-        raise TryLater("the bot's own name, and the time") from None
+    except CallFailed as failure:
+        raise TryLater("the bot's own name, and the time") from failure

@@ -15,8 +15,13 @@ class Usage(Struct, frozen=True, array_like=True):
     """Those that were finished, and those that were not."""
 
 
+def usage_names(now: int) -> list[str]:
+    """Those of that day."""
+    return [f"{datetime.fromtimestamp(now, UTC):%Y-%m-%d}/{shard}" for shard in range(SHARDS)]
+
+
 def usage_name(table: str, now: int) -> str:
-    return f"{datetime.fromtimestamp(now, UTC):%Y-%m-%d}/{zlib.crc32(table.encode()) % SHARDS}"
+    return usage_names(now)[zlib.crc32(table.encode()) % SHARDS]
 
 
 USAGE = Repository("day", "usage", Usage, lasts=lambda _: 400 * DAY)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from handlers.bot import Bot
+from handlers.stored.erasures import note_erasure
 from handlers.stored.group import GROUPS, Group, Home, ban_mark
 from handlers.stored.league import League, edit_pages
 from handlers.stored.once import RequestId, remembering, took_effect
@@ -28,6 +29,7 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     profile = await PROFILES.get(bot, person)
     if took_effect(profile.updates, request_id):
         return
+    await note_erasure(bot, person, is_done=False)
     groups = (await CAREERS.get(bot, person)).groups
     keys = [TableKey(person), *map(TableKey.parse, profile.tables)]
     # An earlier release let a table drop off a full list, though it still knew them.
@@ -44,8 +46,9 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     for home in (await CAREERS.get(bot, person)).groups:
         await edit_pages(bot, home, partial(League.without, player=person))
         await edit_seasons(bot, home, partial(Season.without, player=person))
-        await GROUPS.update(bot, home, partial(_unnamed_in_bans, ban_mark(home, person)))
+        await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
     await CAREERS.update(bot, person, lambda _: Career())
+    await note_erasure(bot, person, is_done=True)
 
     def blank(old: Profile) -> Profile:
         """Request ids say nothing of a person, and keep a repeat from taking effect again."""
@@ -62,6 +65,6 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     await leave_notify_lists()  # Joining one of them again meanwhile left the profile unchanged.
 
 
-def _unnamed_in_bans(mark: int, group: Group) -> Group:
+def unnamed_in_bans(mark: int, group: Group) -> Group:
     """The ban stays, or /forget would be a way around it."""
     return replace(group, banned={**group.banned, mark: ""}) if mark in group.banned else group

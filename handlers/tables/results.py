@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from engine.table.events import GameEnded, Standing, Unfinished
 from handlers.bot import Bot
+from handlers.stored.controls import EVERYWHERE, PAUSE
 from handlers.stored.league import load_pages, members_on, pages_with
 from handlers.stored.repository import Loaded
 from handlers.stored.retry import TryLater, persist
@@ -127,6 +128,8 @@ async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
     stored, version = await TABLES.load(bot, str(key))
     if not stored.uncounted:
         return stored
+    if (await PAUSE.load(bot, EVERYWHERE)).value.until > bot.now():
+        raise TryLater("an export is being made")
     season = await SEASONS.load(bot, key.home) if key.venue.keeps_league else None
     running = season if season and season.value.is_running else None
     ended = stored.uncounted[0]

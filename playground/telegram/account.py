@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from playground.telegram.chats import Group
 from playground.telegram.flood import too_many_requests
@@ -31,6 +31,15 @@ _ADMIN_RIGHTS = (
 )
 
 
+class Poll(NamedTuple):
+    """A call of getUpdates, as the server takes it."""
+
+    offset: int = 0
+    at: float = -math.inf
+    limit: int = 100
+    timeout: int = 0
+
+
 @dataclass
 class Account:
     """What the bot has registered. A language of "" is the default."""
@@ -42,6 +51,7 @@ class Account:
     webhook_error: tuple[int, str] | None = None
     """The date and description of a failed delivery, for getWebhookInfo to report."""
     pending: list[Json] = field(default_factory=list)
+    last_poll: Poll = field(default_factory=Poll)
     commands: dict[tuple[str, str], list[Json]] = field(default_factory=dict)
     """By scope and language."""
     descriptions: dict[str, str] = field(default_factory=dict)
@@ -147,7 +157,14 @@ def get_updates(telegram: Telegram, given: Parameters) -> list[Json]:
         del account.pending[:offset]
     else:
         account.pending[:] = [update for update in account.pending if update["update_id"] >= offset]
-    return account.pending[: min(max(given.number("limit", 100), 1), 100)]
+    limit, timeout = min(max(given.number("limit", 100), 1), 100), given.number("timeout")
+    # The server slows a bot that asks again and again from the same offset.
+    now, last = telegram.clock(), account.last_poll
+    since = now - last.at if offset == last.offset else math.inf
+    account.last_poll = Poll(
+        offset, now, 1 if since < 0.5 else limit, max(timeout, 3) if since < 3 else timeout
+    )
+    return account.pending[: account.last_poll.limit]
 
 
 def set_my_commands(telegram: Telegram, given: Parameters) -> bool:

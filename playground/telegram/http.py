@@ -17,7 +17,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from playground.telegram.service import Telegram
-from playground.telegram.wire import Json, Parameters, Refusal, Upload, bad_request
+from playground.telegram.wire import Json, Refusal, Upload, bad_request
 
 LONGEST_POLL = 50
 _GLANCE = 0.01
@@ -38,8 +38,8 @@ class BotApi:
             status, body = await self._telegram.call_holding(method, given, token=token)
             if method.lower() == "getupdates" and status == 200:
                 self._poller = request
-                if not body["result"] and await self._wait_for_updates(request, given):
-                    status, body = self._telegram.call(method, given, token=token)
+                if not body["result"] and await self._wait_for_updates(request):
+                    status, body = self._telegram.resume_poll(given, token=token)
         except Refusal as refusal:
             status, body = refusal.status, refusal.body
         except ClientDisconnect:
@@ -47,10 +47,10 @@ class BotApi:
         date = formatdate(self._telegram.clock(), usegmt=True)
         return JSONResponse(body, status, {"date": date})
 
-    async def _wait_for_updates(self, request: Request, given: Json) -> bool:
+    async def _wait_for_updates(self, request: Request) -> bool:
         """Glances at the queue, because any thread may fill it."""
         account = self._telegram.account
-        deadline = time.monotonic() + min(Parameters(given).number("timeout"), LONGEST_POLL)
+        deadline = time.monotonic() + min(account.last_poll.timeout, LONGEST_POLL)
         while time.monotonic() < deadline and not self.closing:
             if self._poller is not request:
                 raise Refusal(

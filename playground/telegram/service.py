@@ -170,6 +170,16 @@ class Telegram:
             held += wait
             await asyncio.sleep(wait)
 
+    def resume_poll(
+        self, parameters: Mapping[str, Any], *, token: str | None = None
+    ) -> tuple[int, Json]:
+        """Answer the getUpdates that has been kept waiting. It does not count as another."""
+        with self._lock:
+            poll, self.account.last_poll = self.account.last_poll, account.Poll()
+            answer = self.call("getUpdates", {**parameters, "limit": poll.limit}, token=token)
+            self.account.last_poll = poll
+        return answer
+
     def take_webhook_reply(self, body: str | None) -> None:
         """Make the call that a webhook's response may carry. Only `calls` shows how it went."""
         try:

@@ -1,11 +1,16 @@
 """Export and import, as a backup of one SQLite file."""
 
+import json
 import os
 from pathlib import Path
 
 import pytest
 
 from tests.cli.machine import sixtakes
+
+
+def data_in(lines):
+    return {(item["pk"], item["sk"]): item["data"] for item in map(json.loads, lines[1:-1])}
 
 
 @pytest.fixture
@@ -23,7 +28,7 @@ def test_a_backup_is_private_and_restores_whole_however_often(lines):
     assert f"Imported {count} items" in sixtakes("import", "backup")
     assert f"Already there: {count}." in sixtakes("import", "backup")
     assert f"Exported {count} items" in sixtakes("export", "again")
-    assert sorted(Path("again").read_text().splitlines()) == sorted(lines)
+    assert data_in(Path("again").read_text().splitlines()) == data_in(lines)
 
 
 def test_what_is_newer_stays_unless_forced(live, lines):

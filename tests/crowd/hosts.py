@@ -14,6 +14,7 @@ from handlers import polling, wakeup, webhook
 from handlers.bot import build_bot
 from infra.clock import Clock
 from infra.connection import DatedRequest
+from infra.inbox import Inbox
 from infra.settings import Settings, max_connections
 from infra.sqlite import SqliteQueue, SqliteStore
 from tests.world import function_url_event
@@ -58,10 +59,10 @@ class Wire(DatedRequest):
     async def do_request(self, url, method, request_data=None, **timeouts):
         name, given = url.rpartition("/")[2], request_data.json_parameters
         await asyncio.sleep(TELEGRAM_DELAY / 2)
-        if name == "getUpdates":
-            await self._long_poll(given)
         status, body = (self.intercept and self.intercept(name, given)) or (
-            await self.telegram.call_holding(name, given, request_data.multipart_data)
+            await self._long_poll(given)
+            if name == "getUpdates"
+            else await self.telegram.call_holding(name, given, request_data.multipart_data)
             if self.holds
             else self.telegram.call(name, given, request_data.multipart_data)
         )
@@ -75,11 +76,14 @@ class Wire(DatedRequest):
         return status, answer
 
     async def _long_poll(self, given):
-        if not self.telegram.call("getUpdates", given)[1]["result"] and int(given["timeout"]):
-            self.news.clear()
-            alarm = asyncio.get_running_loop().call_later(int(given["timeout"]), self.news.set)
-            await self.news.wait()
-            alarm.cancel()
+        status, body = self.telegram.call("getUpdates", given)
+        if body.get("result") != [] or not (timeout := self.telegram.account.last_poll.timeout):
+            return status, body
+        self.news.clear()
+        alarm = asyncio.get_running_loop().call_later(timeout, self.news.set)
+        await self.news.wait()
+        alarm.cancel()
+        return self.telegram.resume_poll(given)
 
 
 class _Host:
@@ -163,7 +167,7 @@ class Polling(_Host):
         await self._queue.send(note, delay)
 
     async def run(self):
-        await polling.serve(self.new_process(), self._queue)
+        await polling.serve(self.new_process(), Inbox(self.store), self._queue)
 
 
 async def _draw_blank(work):

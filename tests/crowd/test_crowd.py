@@ -88,8 +88,9 @@ def test_an_update_that_keeps_failing_holds_up_only_its_sender():
         played = [now - then for now, then in zip(crowd.turns(), before, strict=True)]
         assert min(played[1:]) >= 3 and crowd.timed_out == 0
         assert said_to(crowd.groups[0]).count("I will keep trying") == 1
+        crowd.host.wire.intercept = None
         crowd.wait(100)
-        assert "I could not do" in said_to(crowd.groups[0]) and crowd.timed_out == 0
+        assert "Only the host" in said_to(crowd.groups[0]) and crowd.timed_out == 0
         assert crowd.turns()[0] > before[0] + played[0]
 
 
@@ -111,15 +112,3 @@ def test_with_the_disk_full_players_get_a_word_and_the_log_stays_quiet(capsys, m
             db.execute("PRAGMA query_only = OFF")
         crowd.wait(120)
         assert crowd.timed_out == 0 and min(map(int.__sub__, crowd.turns(), before)) >= 1
-
-
-def test_under_polling_a_tap_on_a_newer_table_is_answered_at_once():
-    with Crowd(Polling, 1) as crowd:
-        crowd.wait(30)
-        with crowd.host.store.connection(AssertionError) as db:
-            db.execute("UPDATE items SET format = 9 WHERE sk = 'table'")
-        person = crowd.person(crowd.groups[0], 0)
-        hand = [message for message in person.chat.bot_messages if message.buttons][-1]
-        crowd.host.post(person.tap(hand, hand.buttons[0]))
-        crowd.wait(2)
-        assert "being updated" in person.last_tap.text

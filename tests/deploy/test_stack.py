@@ -192,8 +192,13 @@ def removal_keeps_only_the_table(operator):
 
 def the_next_stack_takes_up_the_table(operator):
     operator.keeps_token(operator.telegram.token)
-    assert f"Using the table {STACK}" in operator.serverless("deploy")
+    assert f"Using the table {STACK}" in operator.serverless("deploy", "--param", "closed=1")
     account = operator.telegram.account
+    (held,) = operator.telegram.person("Celia").say("/start")
+    reply = post_to_function(operator.root, account.webhook_url, held, account.secret_token)
+    assert reply.status_code == 503
+    operator.sixtakes("import", "all.jsonl", "--force")
+    operator.delivers([held])
     stranger = post_to_function(operator.root, account.webhook_url, {}, "a guess")
     account.webhook_url = ELSEWHERE
     operator.serverless("remove")

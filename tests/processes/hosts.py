@@ -12,7 +12,7 @@ import threading
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import LifoQueue
 
@@ -49,6 +49,13 @@ class _Host(ExitStack):
         """Run `sixtakes` with this bot's settings."""
         assert self._spawn(MAIN, *words).wait() == 0, self.log
 
+    def commanding(self, *words):
+        """The same, for a script that goes on beside others."""
+        process = self._spawn(MAIN, *words)
+        while process.poll() is None:
+            yield
+        assert process.returncode == 0, self.log
+
     def _spawn(self, code, *arguments, **pipes):
         with self._log.open("a") as log:
             process = subprocess.Popen(
@@ -77,6 +84,27 @@ class OnLambda(_Host):
         self._sqs = client("sqs", self.aws)
         self._submit("wake-ups", self._pump)
         self.callback(self._drain)
+
+    def take_webhook(self):
+        """From now on, do Telegram's part for its queue of updates, whenever a webhook is set."""
+        self._submit("webhook", self._call_webhook)
+
+    def _call_webhook(self):
+        account = self.telegram.account
+        while not self._closing.wait(0.1):
+            failing = set()
+            for update in list(account.pending) if account.webhook_url else ():
+                (content,) = (value for value in update.values() if isinstance(value, dict))
+                if (sender := content["from"]["id"]) in failing or not account.webhook_url:
+                    continue
+                response = self._invoke(function_url_event(update, SECRET))
+                if response["statusCode"] == 200:
+                    self.telegram.take_webhook_reply(response.get("body"))
+                    with suppress(ValueError):  # A poller has taken it meanwhile.
+                        account.pending.remove(update)
+                else:
+                    failing.add(sender)
+                    account.webhook_error = int(time.time()), "Wrong response from the webhook: 503"
 
     def post(self, updates, connection=0):
         """In order within a chat, as Telegram does. Another `connection` overtakes that order."""
@@ -132,8 +160,8 @@ class Polling(_Host):
         self._environment["SIXTAKES_DB"] = str(folder / "games.sqlite")
         self.start()
 
-    def start(self):
-        self._process = self._spawn(MAIN, "run")
+    def start(self, *flags):
+        self._process = self._spawn(MAIN, "run", *flags)
 
     def kill(self):
         self._process.kill()

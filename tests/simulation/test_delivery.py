@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from handlers import polling
+from infra.inbox import Inbox
 from tests.simulation import english
 from tests.simulation.plan import DAY, HOUR
 
@@ -68,7 +69,8 @@ def test_polling_goes_on_when_update_ids_start_again_from_a_lower_number(world):
             world.telegram.enqueue(arrivals.pop(0))
 
     async def poll_until_done():
-        await asyncio.wait([asyncio.create_task(polling.Poller(world.bot).run())])
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(polling.Poller(world.bot, Inbox(world.store), tasks).run())
 
     world.wire.intercept = before_each_call
     world.run(poll_until_done())

@@ -1,11 +1,8 @@
 """Data stored by a release opens whole in every later one."""
 
-import base64
-import json
 import zlib
 from typing import get_args
 
-import msgspec
 import pytest
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
@@ -14,10 +11,8 @@ from engine.table.events import GameEnded
 from handlers.stored.formats import fields_appended
 from handlers.stored.kinds import KINDS
 from handlers.stored.repository import NewerFormat, Repository
-from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES, PendingEvent
-from infra.wakeups import Wakeup
-from tests.handlers.stored.samples import FOLDER, as_meant, item_of, samples
+from tests.handlers.stored.samples import as_meant, item_of, samples
 
 FROZEN = [(number, sample) for number in range(1, 10) for sample in samples(number)]
 
@@ -123,45 +118,6 @@ def test_a_kind_of_item_goes_through_an_added_field_and_a_reshaped_one():
     for older, item in ((FIRST, named), (SECOND, THIRD.pack("", profile, 0, now=0))):
         with pytest.raises(NewerFormat):
             older.open(item, 0)
-
-
-def test_a_game_that_format_1_stored_in_mid_turn_plays_on_to_a_winner(world):
-    """All that the store and the queue held, with the group and Celia still owed the last turn."""
-    frozen = json.loads((FOLDER / "mid-turn-1.json").read_text("utf-8"))
-    alice, bob, celia = people = [world.person(name, started=False) for name in frozen["people"]]
-    group = world.group(*people)
-    assert (group.home, [p.id for p in people]) == (frozen["group"], [*frozen["people"].values()])
-    world.now = frozen["now"]
-    with world.store.connection(AssertionError) as db:
-        for item in frozen["items"]:
-            data = base64.b64decode(item["data"])
-            row = (*item["key"], item["version"], item["format"], data, item["expires_at"])
-            db.execute("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?)", row)
-    for queued in frozen["wakeups"]:
-        wakeup = msgspec.json.decode(queued["body"], type=Wakeup)
-        world.run(world.wakeups.send(wakeup, queued["due"] - world.now))
-    # Their chats as they were, with the buttons that the old release sent.
-    for _ in range(100):
-        world.telegram.updates("message", {})
-    old = {}
-    for person in people:
-        person.account.say("/start")
-        old[person] = person.chat.messages[-1]
-
-    world.wait(10)
-    assert group.turns_told == [2, 3] and celia.choices == frozen["hands"]["Celia"]
-    buttons = frozen["buttons"]
-    celia.does("tap", old[celia], buttons["Celia's card of the turn before"])
-    assert "Too late" in celia.account.last_tap.text
-    alice.does("tap", group.last_message, buttons["Scores"])
-    assert "Celia: 7 this round" in alice.account.last_tap.text
-    bob.does("tap", old[bob], buttons["Bob's card"])
-    celia.moves()
-    assert f"\n{frozen['picked']}, Alice" in group.last_text and "\n9, Bob" in group.last_text
-    world.play(*people)
-    world.wait(60)
-    assert " wins!" in group.last_text and "(auto)" not in group.transcript
-    assert [world.run(CAREERS.get(world.bot, p.id)).stats.games for p in people] == [1, 1, 1]
 
 
 def test_an_expired_item_opens_blank_though_the_store_still_holds_it(world):

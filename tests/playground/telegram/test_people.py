@@ -6,6 +6,7 @@ import aiogram.types
 import pytest
 from telegram import Update
 
+from playground.telegram import Telegram
 from tests.judges import unknown_fields
 
 GO = {"inline_keyboard": [[{"text": "Go", "callback_data": "go"}]]}
@@ -112,3 +113,19 @@ def test_two_libraries_read_every_kind_of_update(telegram, alice, group):
     for update in updates:
         assert Update.de_json(update).effective_chat
         assert list(unknown_fields(aiogram.types.Update.model_validate(update), "update")) == []
+
+
+def test_polling_again_at_once_from_the_same_offset_is_slowed():
+    now = [0.0]
+    telegram = Telegram(clock=lambda: now[0])
+    alice = telegram.person("Alice")
+    telegram.enqueue([*alice.say("1"), *alice.say("2"), *alice.say("3")])
+
+    def poll(after, **given):
+        now[0] += after
+        return len(
+            telegram.call("getUpdates", given)[1]["result"]
+        ), telegram.account.last_poll.timeout
+
+    assert [poll(0), poll(0.4), poll(0.6), poll(3)] == [(3, 0), (1, 3), (3, 3), (3, 0)]
+    assert poll(0, offset=telegram.account.pending[1]["update_id"]) == (2, 0)

@@ -1,0 +1,49 @@
+"""The list of who has been erased, which an export carries and an import obeys.
+
+Each entry is an item of its own, named by a keyed hash of the person's id. It holds its key, since
+an import needs no token, and may bring together lists that two stores have made.
+"""
+
+import hmac
+
+from msgspec import Struct
+
+from engine.players import PlayerId
+from handlers.bot import Bot
+from handlers.stored.controls import EVERYWHERE
+from handlers.stored.repository import Repository
+from handlers.stored.retry import persist
+
+
+class Erasure(Struct, frozen=True, array_like=True):
+    key: str = ""
+    at: int = 0
+    is_done: bool = False
+    """If so, whatever else its store holds of the person has come since."""
+
+
+class ErasureKey(Struct, frozen=True, array_like=True):
+    """For new entries. It is written with each, so its version shows an export any change."""
+
+    key: str = ""
+
+
+ERASURES = Repository("erased", "erasure", Erasure)
+ERASURE_KEY = Repository("bot", "erasures", ErasureKey)
+
+
+def erasure_name(key: str, person: PlayerId) -> str:
+    return hmac.digest(key.encode(), str(person).encode(), "sha256")[:16].hex()
+
+
+async def note_erasure(bot: Bot, person: PlayerId, *, is_done: bool) -> None:
+    async def attempt() -> None:
+        shared, shared_version = await ERASURE_KEY.load(bot, EVERYWHERE)
+        key, now = shared.key or bot.rng.randbytes(16).hex(), bot.now()
+        earlier, version = await ERASURES.load(bot, name := erasure_name(key, person))
+        await bot.store.write(
+            ERASURES.pack(name, Erasure(key, max(now, earlier.at + 1), is_done), version, now),
+            ERASURE_KEY.pack(EVERYWHERE, ErasureKey(key), shared_version, now),
+        )
+
+    await persist(bot.rng, attempt)
