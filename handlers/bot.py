@@ -57,7 +57,7 @@ class Bot:
     trouble_with: Callable[[Collection[int]], Awaitable[Trouble | None]]
     """Whether these people's moves may be waiting to be read."""
     budgeted: bool
-    """Whether groups have Telegram's limit of messages a minute. The playground's do not."""
+    """Whether Telegram's limits on messages apply. In the playground they do not."""
     rate_limit: RateLimit = field(default_factory=RateLimit)
     apologies: RateLimit = field(default_factory=lambda: RateLimit(3, 1 / 20))
     """Stands in for a chat's budget of replies, since the store may be what has failed."""
@@ -90,7 +90,7 @@ def build_bot(
         clock,
         rng or SystemRandom(),
         offload,
-        Allowance(clock.steady),
+        Allowance(clock.steady, is_limited=budgeted),
         partial(_webhook_trouble, telegram),
         budgeted,
     )

@@ -45,7 +45,8 @@ class Priority(IntEnum):
 
 
 class Allowance:
-    def __init__(self, clock: Callable[[], float]) -> None:
+    def __init__(self, clock: Callable[[], float], *, is_limited: bool = True) -> None:
+        self._is_limited = is_limited
         self._clock = clock
         self._troubles: dict[tuple[Hashable, int], float] = {}
         self._delays: dict[Hashable, tuple[float, int]] = {}
@@ -57,13 +58,15 @@ class Allowance:
 
     @property
     def is_short(self) -> bool:
-        return self._within(CROWD_LASTS, self._short_at) or self.is_far_short
+        is_lately_short = self._within(CROWD_LASTS, self._short_at)
+        return self._is_limited and (is_lately_short or self.is_far_short)
 
     @property
     def is_far_short(self) -> bool:
         latest = islice(reversed(self._delays.values()), DELAYS_JUDGED)
         delays = [delay for at, delay in latest if self._within(2 * CROWD_LASTS, at)]
-        return len(delays) > DELAYS_JUDGED // 2 and median(delays) >= SLOW_SECONDS
+        is_judged = self._is_limited and len(delays) > DELAYS_JUDGED // 2
+        return is_judged and median(delays) >= SLOW_SECONDS
 
     def note_delay(self, table: Hashable, seconds: int) -> None:
         """How late a table's question arrived, whichever process sent it."""
@@ -110,7 +113,8 @@ class Allowance:
         recent = {t: at for t, at in self._troubles.items() if self._within(TROUBLE_COUNTS_FOR, at)}
         self._troubles = recent | {(table, chat): self._clock()}
         tables, chats = map(set, zip(*self._troubles, strict=True))
-        if min(len(tables), len(chats)) < PLACES_IN_TROUBLE and not self.is_short:
+        is_widespread = self._is_limited and min(len(tables), len(chats)) >= PLACES_IN_TROUBLE
+        if not is_widespread and not self.is_short:
             return
         if not self.is_short:
             log.warning("Telegram's allowance of messages has run short, so games will say less")

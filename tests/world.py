@@ -31,6 +31,7 @@ from infra.settings import Settings
 from infra.sqlite import SqliteStore
 from playground.telegram import Telegram
 from tests.judges import judge_request
+from tests.simulation.clock import HeldLoop
 
 START = 1_800_000_000
 
@@ -107,7 +108,7 @@ class World:
             request=self.wire,
             offload=inline,
         )
-        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._runner = asyncio.Runner(loop_factory=lambda: HeldLoop(lambda: self.now))
 
     def __enter__(self):
         return self

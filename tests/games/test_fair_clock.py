@@ -1,6 +1,8 @@
 """Nobody loses a move, a seat or a rating to trouble that the bot knows of."""
 
+import itertools
 import re
+import time
 
 import pytest
 from telegram.error import TimedOut
@@ -344,3 +346,14 @@ def test_a_message_that_can_never_go_gives_way_to_a_note_and_the_question(
     world.wait(5)
     assert "could not be reported" in bob.last_text and len(bob.choices) == 10
     assert group.stage.prompt.deadline >= bob.last_message.date + 90
+
+
+def test_a_slow_machine_is_no_crowd_on_the_virtual_clock(world, four, monkeypatch):
+    real, calls = time.monotonic, itertools.count()
+    # Two real seconds pass in every call.
+    world.wire.intercept = lambda *_: monkeypatch.setattr(
+        time, "monotonic", lambda late=2 * next(calls): real() + late
+    )
+    for host in four:
+        world.game(host, world.person("Guest"))
+    assert not world.bot.allowance.is_short

@@ -1,7 +1,6 @@
 """`sixtakes play`: the command, and a whole game with the real bot in Chromium."""
 
 import logging
-import math
 import os
 import queue
 import re
@@ -95,9 +94,7 @@ def test_one_person_and_nine_computers(playground):
     )
 
 
-def test_a_club_of_forty_plays_at_four_tables_for_a_season(playground, monkeypatch):
-    # On a busy machine, a slow call would pass for one that Telegram had held.
-    monkeypatch.setattr("infra.allowance.HELD", math.inf)
+def test_a_club_of_forty_plays_at_four_tables_for_a_season(playground):
     button(playground, "Fill the group to 40").click()
     expect(playground.get_by_role("switch")).to_have_count(40)
     playground.get_by_role("switch").first.check()

@@ -29,6 +29,17 @@ class VirtualLoop(asyncio.SelectorEventLoop):
         return START + self._skipping.elapsed
 
 
+class HeldLoop(VirtualLoop):
+    """Its time also moves with a clock that a test sets by hand."""
+
+    def __init__(self, clock):
+        super().__init__()
+        self._clock, self._began = clock, clock()
+
+    def time(self):
+        return super().time() + self._clock() - self._began
+
+
 class HostClock:
     """The one that may be wrong. Telegram, the queue and the checks keep the true time."""
 
