@@ -4,10 +4,10 @@ So first gets 100 and last 0 at a table of any size, and the average is 50. A ti
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 
-def points_for(place: int, places: Sequence[int]) -> int:
-    """`places` are those of everyone who counts, the player included. A half is rounded up."""
-    rivals = len(places) - 1
+def points_for(place: int, places: Sequence[int]) -> Fraction:
+    """`places` are those of everyone who counts, the player included."""
     halves = 2 * sum(other > place for other in places) + places.count(place) - 1
-    return (100 * halves + rivals) // (2 * rivals)
+    return Fraction(50 * halves, len(places) - 1)

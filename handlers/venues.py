@@ -7,6 +7,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
+from msgspec.structs import replace
+
 from engine.options import Helpers, Options
 
 
@@ -49,7 +51,11 @@ class Venue(NamedTuple):
         return self.has_group or self.door is Door.LINK
 
     def allows_hints(self, options: Options) -> bool:
-        return self.free_hints or options.helpers is Helpers.ALL
+        return self.as_played(options).helpers is Helpers.ALL
+
+    def as_played(self, options: Options) -> Options:
+        is_free = self.free_hints and options.helpers is Helpers.CARDS
+        return replace(options, helpers=Helpers.ALL) if is_free else options
 
 
 IN_A_GROUP = Venue("group", Door.GROUP, has_group=True, keeps_league=True)

@@ -93,6 +93,12 @@ class Say(Struct, frozen=True):
     phrase: Phrase
 
 
+class TakeHint(Struct, frozen=True):
+    """The game then says nothing of how well they play."""
+
+    player: PlayerId
+
+
 class SetOptions(Struct, frozen=True):
     by: Actor
     changes: Changes
@@ -148,6 +154,7 @@ class DealIn(Struct, frozen=True):
     game: int
     options: Options
     players: tuple[PlayerId, ...]
+    began_at: int
 
 
 class HeardFromParts(Struct, frozen=True):
@@ -156,6 +163,8 @@ class HeardFromParts(Struct, frozen=True):
     over: dict[int, GameEnded | None]
     """The parts that have ended, by number from 1."""
     left: tuple[PlayerId, ...] = ()
+    all_away: tuple[int, ...] = ()
+    """The parts that are paused for that."""
 
 
 class Reached(Struct, frozen=True):
@@ -185,7 +194,7 @@ HostAction: TypeAlias = (
     SetOptions | AddComputer | Begin | Kick | HandOver | Skip | Pause | Resume | Stop
 )
 PlayerAction: TypeAlias = (
-    Open | Join | Gather | Arrive | Leave | Pick | TakeRow | Wish | Delegate | Say
+    Open | Join | Gather | Arrive | Leave | Pick | TakeRow | Wish | Delegate | Say | TakeHint
 )
 Action: TypeAlias = (
     PlayerAction | HostAction | Block | Abandon | DealIn | HeardFromParts | Reached | Tick

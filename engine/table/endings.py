@@ -4,7 +4,7 @@ from engine.cards import FEWEST_PLAYERS
 from engine.options import Ending
 from engine.players import PlayerId, is_person
 from engine.table.events import Standing
-from engine.table.state import Game, Seat
+from engine.table.state import Game, Removal, Seat
 
 
 def who_plays_on(game: Game) -> list[PlayerId]:
@@ -29,8 +29,8 @@ def make_a_game(players: list[PlayerId]) -> bool:
 def standings(game: Game) -> tuple[Standing, ...]:
     """Best first. Equal results share a place."""
 
-    def result(seat: Seat) -> tuple[int, bool, int]:
-        return -seat.last_round, seat.has_left, seat.total
+    def result(seat: Seat) -> tuple[bool, int, bool, int]:
+        return seat.removal is Removal.KICKED, -seat.last_round, seat.has_left, seat.total
 
     results = sorted(map(result, game.seats))
     return tuple(
@@ -40,7 +40,10 @@ def standings(game: Game) -> tuple[Standing, ...]:
             seat.total,
             seat.tally,
             seat.has_left,
-            kicked=seat.has_left and seat.player in game.barred,
+            kicked=seat.removal is not None,
+            was_away=seat.removal is Removal.KICKED_WHILE_AWAY,
+            forfeits=seat.forfeits,
+            was_hinted=seat.was_hinted,
         )
         for seat in sorted(game.seats, key=result)
     )

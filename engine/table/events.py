@@ -56,6 +56,7 @@ class Score(Fact, frozen=True):
     total: int
     out: bool = False
     left: bool = False
+    kicked: bool = False
 
 
 class Tally(Fact, frozen=True):
@@ -77,10 +78,19 @@ class Standing(Fact, frozen=True):
     tally: Tally
     left: bool = False
     kicked: bool = False
+    was_away: bool = False
+    """When they were kicked, which then scores as their leaving."""
+    forfeits: bool = False
+    was_hinted: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """Whether the game is theirs at all."""
+        return not self.kicked or self.was_away
 
     @property
     def won(self) -> bool:
-        return self.place == 1 and not self.left
+        return self.place == 1 and not self.left and not self.forfeits
 
 
 class Closing(IntEnum):
@@ -144,6 +154,7 @@ class GameEnded(Fact, frozen=True, tag=7):
     game: int
     standings: tuple[Standing, ...]
     worst: Take | None
+    began_at: int = 0
 
 
 class WentAway(Fact, frozen=True, tag=8):
@@ -239,6 +250,7 @@ class Unfinished(Fact, frozen=True, tag=26):
     why: Closing
     player: PlayerId | None = None
     """Who stopped it."""
+    began_at: int = 0
 
 
 class Overflowed(Fact, frozen=True, tag=27):
@@ -265,6 +277,25 @@ class TakeAwaited(Fact, frozen=True, tag=30):
 class TakeMissed(Fact, frozen=True, tag=31):
     player: PlayerId
     card: Card
+
+
+class Forfeited(Fact, frozen=True, tag=32):
+    """They have kicked a player with fewer ducks than their own."""
+
+    player: PlayerId
+
+
+class PartStalled(Fact, frozen=True, tag=33):
+    """One of a split's tables has paused because everyone there is away, or goes on again."""
+
+    number: int
+    is_stalled: bool
+
+
+class SeatLapsed(Fact, frozen=True, tag=34):
+    """The next game has opened too late for the seat that was kept for them."""
+
+    player: PlayerId
 
 
 Event: TypeAlias = (
@@ -299,4 +330,7 @@ Event: TypeAlias = (
     | DraftOpened
     | TakeAwaited
     | TakeMissed
+    | Forfeited
+    | PartStalled
+    | SeatLapsed
 )

@@ -11,7 +11,7 @@ from engine.table.state import Ask, FinishedRound, Game, Halt, Lobby, Moment, Pr
 from engine.table.views import stakes_of
 
 
-def begin(table: Table, lobby: Lobby, moment: Moment) -> Table:
+def begin(table: Table, lobby: Lobby, moment: Moment, began_at: int | None = None) -> Table:
     game = Game(
         id=lobby.id,
         options=lobby.options,
@@ -19,6 +19,7 @@ def begin(table: Table, lobby: Lobby, moment: Moment) -> Table:
         seats=tuple(Seat(player) for player in lobby.players),
         barred=lobby.barred,
         round=deal(len(lobby.players), moment.rng, lobby.options.rules),
+        began_at=moment.now if began_at is None else began_at,
     )
     return replace(
         table,
@@ -60,7 +61,7 @@ def _end_round(table: Table, game: Game, moment: Moment) -> Table:
     scores = []
     for seat, ducks in zip(game.dealt_in, game.round.ducks, strict=True):
         out = bool(playing_on) and seat.player not in playing_on
-        scores.append(Score(seat.player, ducks, seat.total, out, seat.has_left))
+        scores.append(Score(seat.player, ducks, seat.total, out, seat.has_left, bool(seat.removal)))
         if not seat.has_left:
             game = game.with_seat(seat.player, tally=seat.tally.plus(Tally(1, ducks, ducks)))
     moment.tell(RoundEnded(game.round_number, tuple(scores), game.worst_of_round))
@@ -85,7 +86,7 @@ def _next_round(game: Game, players: list[PlayerId], moment: Moment) -> Game:
 
 
 def _end_game(table: Table, game: Game, moment: Moment) -> Table:
-    result = GameEnded(game.id, endings.standings(game), game.worst_of_game)
+    result = GameEnded(game.id, endings.standings(game), game.worst_of_game, game.began_at)
     moment.tell(result)
     return replace(
         table, stage=None, result=result, last_computers=game.computers, active_at=moment.now

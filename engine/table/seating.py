@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.cards import MOST_PLAYERS
+from engine.cards import FEWEST_PLAYERS, MOST_PLAYERS
 from engine.computer.position import Level
 from engine.options import Options
 from engine.players import PlayerId, computer_player, is_person, number_of
@@ -12,15 +12,17 @@ from engine.table.events import (
     Closed,
     Closing,
     Departed,
+    Forfeited,
     HostChanged,
     LobbyOpened,
     Overflowed,
     Seated,
+    SeatLapsed,
     Unfinished,
     Unseated,
 )
 from engine.table.refusals import Refusal, Why
-from engine.table.state import Game, Halt, Lobby, Moment, Split, Stage, Table
+from engine.table.state import Game, Halt, Lobby, Moment, Presence, Removal, Split, Stage, Table
 
 # After this long, someone who asked for a seat in the next game has probably moved on.
 NEXT_UP_LASTS = 24 * 3600
@@ -34,6 +36,10 @@ def players_at(stage: Stage) -> tuple[PlayerId, ...]:
     if not isinstance(stage, Game):
         return stage.players if isinstance(stage, Lobby) else ()
     return tuple(seat.player for seat in stage.contenders)
+
+
+def is_all_away(table: Table) -> bool:
+    return isinstance(table.stage, Game) and table.stage.halt is Halt.ALL_AWAY
 
 
 def is_deserted(table: Table, now: int) -> bool:
@@ -54,6 +60,8 @@ def open_lobby(
     if table.stage is not None:
         raise Refusal(Why.GAME_IN_PROGRESS)
     waiting = table.next_up if idle < NEXT_UP_LASTS else ()
+    for player in () if waiting else _without(table.next_up, host):
+        moment.tell(SeatLapsed(player))
     # Drawn from the clock, so that a button stays stale even after its table has expired.
     game_id = max(moment.now, table.last_id + 1)
     moment.tell(LobbyOpened(game_id))
@@ -74,7 +82,7 @@ def close(table: Table, why: Closing, moment: Moment, by: PlayerId | None = None
     if isinstance(stage, Game):  # Those who are out are still waiting to hear who wins.
         told = tuple(seat.player for seat in stage.seats if not seat.has_left)
         table = replace(table, last_computers=stage.computers)
-        moment.tell(Unfinished(stage.id, standings(stage), why, by))
+        moment.tell(Unfinished(stage.id, standings(stage), why, by, stage.began_at))
     moment.tell(Closed(why, told))
     return replace(table, stage=None, expected=(), active_at=moment.now)
 
@@ -149,7 +157,14 @@ def block(table: Table, player: PlayerId, moment: Moment) -> Table:
     return table
 
 
-def leave(table: Table, player: PlayerId, moment: Moment, *, kicked: bool = False) -> Table:
+def leave(
+    table: Table,
+    player: PlayerId,
+    moment: Moment,
+    *,
+    kicked: bool = False,
+    by: PlayerId | None = None,
+) -> Table:
     stage = table.stage
     known = (
         *table.expected,
@@ -168,8 +183,36 @@ def leave(table: Table, player: PlayerId, moment: Moment, *, kicked: bool = Fals
     if isinstance(stage, Game):
         return replace(table, stage=absence.depart(stage, Departed(player, kicked), moment))
     if isinstance(stage, Split):
-        return replace(table, stage=splitting.depart(stage, player, moment, kicked=kicked))
+        return replace(table, stage=splitting.depart(stage, player, moment, kicked=kicked, by=by))
     return _leave_lobby(table, stage, player, moment, kicked=kicked)
+
+
+def kick(table: Table, player: PlayerId, by: PlayerId | None, moment: Moment) -> Table:
+    """So that it is no way to a win. Someone who is out keeps their place, and is only barred."""
+    game = table.stage
+    seats = {seat.player: seat for seat in game.seats} if isinstance(game, Game) else {}
+    if not isinstance(game, Game) or player not in seats or seats[player].has_left:
+        return leave(table, player, moment, kicked=True, by=by)
+    seat, kicker = seats[player], seats.get(by or 0)
+    if game.contender(player) is None:
+        if player in game.barred:
+            raise Refusal(Why.NO_SUCH_PLAYER)
+        moment.tell(Departed(player, kicked=True))
+        game = absence.depart(game, Departed(player, kicked=True), moment)
+        barred = replace(game, barred=(*game.barred, player))
+        return replace(table, stage=barred, next_up=_without(table.next_up, player))
+    if seat.presence is Presence.AWAY:
+        game = game.with_seat(player, removal=Removal.KICKED_WHILE_AWAY)
+        return leave(replace(table, stage=game), player, moment, kicked=True)
+    game = game.with_seat(player, removal=Removal.KICKED)
+    table = leave(replace(table, stage=game), player, moment, kicked=True)
+    assert isinstance(table.stage, Game)
+    if len(table.stage.contenders) < FEWEST_PLAYERS:
+        return close(table, Closing.STOPPED, moment, by if kicker else None)
+    if kicker and kicker.total > seat.total and not kicker.forfeits:
+        moment.tell(Forfeited(kicker.player))
+        return replace(table, stage=table.stage.with_seat(kicker.player, forfeits=True))
+    return table
 
 
 def add_computer(lobby: Lobby, level: Level) -> Lobby:

@@ -22,7 +22,7 @@ def split(table: Table, lobby: Lobby, moment: Moment) -> Table:
     count = math.ceil(len(mixed) / lobby.options.table_size)
     parts = tuple(Part(tuple(mixed[first::count])) for first in range(count))
     moment.tell(news.TablesDrawn(lobby.id, tuple(part.players for part in parts)))
-    whole = Split(lobby.id, lobby.options, lobby.host, parts, lobby.barred)
+    whole = Split(lobby.id, lobby.options, lobby.host, parts, lobby.barred, began_at=moment.now)
     return replace(
         table,
         stage=_ordering(whole, Verb.DEAL, moment),
@@ -52,11 +52,13 @@ def close(whole: Split, why: Closing, by: PlayerId | None, moment: Moment) -> Sp
     return whole if whole.closing else _ordering(replace(whole, closing=why), verb, moment, by)
 
 
-def depart(whole: Split, player: PlayerId, moment: Moment, *, kicked: bool) -> Split:
+def depart(
+    whole: Split, player: PlayerId, moment: Moment, *, kicked: bool, by: PlayerId | None
+) -> Split:
     if player in whole.playing:
         moment.tell(news.Departed(player, kicked))
         whole = replace(whole, gone=(*whole.gone, player))
-        whole = _ordering(whole, Verb.KICK if kicked else Verb.LEAVE, moment, player)
+        whole = _ordering(whole, Verb.KICK if kicked else Verb.LEAVE, moment, player, by)
     return _with_heir(whole, moment) if whole.host == player else whole
 
 
@@ -80,6 +82,11 @@ def hear(table: Table, heard: do.HeardFromParts, moment: Moment) -> Table:
             parts[number - 1] = replace(parts[number - 1], is_over=True, result=result)
             if result or not whole.closing:
                 moment.tell(news.PartEnded(number, result))
+    for number, part in enumerate(parts, 1):
+        if (all_away := number in heard.all_away) != part.all_away:
+            parts[number - 1] = replace(part, all_away=all_away)
+            if not part.is_over and not whole.paused:
+                moment.tell(news.PartStalled(number, all_away))
     if all(part.is_over for part in parts):
         moment.tell(news.Closed(whole.closing, ()) if whole.closing else news.AllEnded())
         return replace(table, stage=None, last_parts=tuple(parts))
@@ -89,9 +96,9 @@ def hear(table: Table, heard: do.HeardFromParts, moment: Moment) -> Table:
 
 def action_for(order: Order, whole: Split, part: Part) -> do.Action:
     """What an order is to one part. The whole has checked the right to give it."""
-    by = do.Actor(None, is_admin=True)
+    by = do.Actor(order.host, is_admin=True)
     actions: dict[Verb, do.Action] = {
-        Verb.DEAL: do.DealIn(whole.id, whole.options, part.players),
+        Verb.DEAL: do.DealIn(whole.id, whole.options, part.players, whole.began_at),
         Verb.PAUSE: do.Pause(by),
         Verb.RESUME: do.Resume(by),
         Verb.SKIP: do.Skip(by),
@@ -103,6 +110,12 @@ def action_for(order: Order, whole: Split, part: Part) -> do.Action:
     return actions[order.verb]
 
 
-def _ordering(whole: Split, verb: Verb, moment: Moment, player: PlayerId | None = None) -> Split:
-    order = Order(whole.last_order + 1, verb, moment.now, player)
+def _ordering(
+    whole: Split,
+    verb: Verb,
+    moment: Moment,
+    player: PlayerId | None = None,
+    by: PlayerId | None = None,
+) -> Split:
+    order = Order(whole.last_order + 1, verb, moment.now, player, by)
     return replace(whole, orders=(*whole.orders, order), last_order=order.number)

@@ -32,6 +32,13 @@ class Halt(IntEnum):
     ALL_AWAY = 2
 
 
+class Removal(IntEnum):
+    KICKED = 1
+    """The game is none of theirs, and the others are scored as if they had never sat down."""
+    KICKED_WHILE_AWAY = 2
+    """It scores as their leaving."""
+
+
 class Seat(Struct, frozen=True, array_like=True):
     player: PlayerId
     last_round: int = 1
@@ -47,6 +54,10 @@ class Seat(Struct, frozen=True, array_like=True):
     """In a draft: the cards to take for them, in order, while they last."""
     delegates: bool = False
     """Whether the computer is to finish their draft."""
+    removal: Removal | None = None
+    forfeits: bool = False
+    """They have kicked a player with fewer ducks, and so get no win, rating or points."""
+    was_hinted: bool = False
 
     @property
     def has_left(self) -> bool:
@@ -123,6 +134,7 @@ class Game(Struct, frozen=True, array_like=True, tag=2):
     """Kept only if someone was away at the deal, to tell how long a round they have missed."""
     remarks: tuple[Remark, ...] = ()
     """They are told with this turn's outcome."""
+    began_at: int = 0
 
     @property
     def dealt_in(self) -> tuple[Seat, ...]:
@@ -193,6 +205,8 @@ class Part(Struct, frozen=True, array_like=True):
     players: tuple[PlayerId, ...]
     is_over: bool = False
     result: GameEnded | None = None
+    all_away: bool = False
+    """Whether it is paused for that."""
 
 
 class Verb(IntEnum):
@@ -213,6 +227,8 @@ class Order(Struct, frozen=True, array_like=True):
     verb: Verb
     at: int
     player: PlayerId | None = None
+    host: PlayerId | None = None
+    """Who gave it, if that is not `player`."""
 
 
 class Split(Struct, frozen=True, array_like=True, tag=3):
@@ -228,6 +244,7 @@ class Split(Struct, frozen=True, array_like=True, tag=3):
     paused: bool = False
     closing: Closing | None = None
     gone: tuple[PlayerId, ...] = ()
+    began_at: int = 0
 
     @property
     def playing(self) -> tuple[PlayerId, ...]:

@@ -80,11 +80,13 @@ def _apply(table: Table, action: do.Action, moment: Moment) -> Table:
             return replace(table, stage=drafting.delegate(_game(table), player))
         case do.Say(player, phrase):
             return replace(table, stage=turns.say(_game(table), player, phrase))
+        case do.TakeHint(player):
+            return replace(table, stage=_game(table).with_seat(player, was_hinted=True))
         case do.Abandon(why):
             return seating.close(table, why, moment)
-        case do.DealIn(game, options, players):
+        case do.DealIn(game, options, players, began_at):
             table = replace(seating.close(table, Closing.EXPIRED, moment), last_id=game)
-            return begin(table, Lobby(game, options, None, players), moment)
+            return begin(table, Lobby(game, options, None, players), moment, began_at)
         case do.HeardFromParts():
             return splitting.hear(table, action, moment)
         case do.Reached():
@@ -115,8 +117,10 @@ def _apply_as_host(table: Table, action: do.HostAction, moment: Moment) -> Table
             stage = seating.add_computer(lobby, level)
         case do.Begin():
             return starting.deal(table, _ready(_lobby(table), action), moment)
+        case do.Kick(by, player) if player == by.player:
+            return seating.leave(table, player, moment)
         case do.Kick(by, player):
-            return seating.leave(table, player, moment, kicked=player != by.player)
+            return seating.kick(table, player, by.player, moment)
         case do.HandOver(player=player):
             stage = seating.hand_over(stage, player, moment)
         case do.Skip():

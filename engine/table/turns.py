@@ -39,7 +39,8 @@ def take_row(game: Game, player: PlayerId, row: int, moment: Moment) -> Game:
 
 def say(game: Game, player: PlayerId, phrase: Phrase) -> Game:
     """Those who are out may speak too."""
-    if not any(seat.player == player and not seat.has_left for seat in game.seats):
+    is_here = any(seat.player == player and not seat.has_left for seat in game.seats)
+    if not is_here or player in game.barred:
         raise Refusal(Why.NOT_PLAYING)
     remark = Remark(player, phrase)
     if remark in game.remarks:

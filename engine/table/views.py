@@ -75,6 +75,8 @@ class GameView(Struct, frozen=True):
     dealt_in: tuple[PlayerId, ...]
     opening: Cards
     turns: tuple[Turn, ...]
+    placed: int
+    """How many of this turn's cards are in the rows already."""
 
     @property
     def chooser(self) -> PlayerId | None:
@@ -206,7 +208,8 @@ def plays_of_last_turn(
     for turn in turns:
         round_, placements = play_turn(round_, turn)
     return tuple(
-        Play(players[hand], placed, round_.ducks[hand]) for hand, placed in placements.items()
+        Play(players[hand], placed, round_.ducks[hand], hand in turns[-1].stood_in)
+        for hand, placed in placements.items()
     )
 
 
@@ -223,7 +226,8 @@ def _game_view(game: Game) -> GameView:
     dealt_in = [seat.player for seat in game.dealt_in]
     in_round = dict(zip(dealt_in, game.round.ducks, strict=True))
     round_, turn, revealed = game.round, game.turn_so_far, revealed_cards(game)
-    rows = progress(round_, turn).rows if turn else round_.rows
+    rows, placed, _ = progress(round_, turn) if turn else (round_.rows, {}, None)
+    so_far = {dealt_in[hand]: placement.ducks for hand, placement in placed.items()}
     seen, deck = round_.seen.union(turn.cards if turn else ()), round_.rules.deck(len(dealt_in))
     hands = (tuple(card for card in hand if card not in seen) for hand in round_.hands)
     return GameView(
@@ -242,10 +246,11 @@ def _game_view(game: Game) -> GameView:
         scores=tuple(
             Score(
                 seat.player,
-                in_round.get(seat.player, 0),
-                seat.total,
+                in_round.get(seat.player, 0) + so_far.get(seat.player, 0),
+                seat.total + so_far.get(seat.player, 0),
                 out=seat.player not in in_round,
                 left=seat.has_left,
+                kicked=seat.removal is not None,
             )
             for seat in game.seats
         ),
@@ -261,5 +266,6 @@ def _game_view(game: Game) -> GameView:
         dealt_in=tuple(dealt_in),
         opening=game.round.opening,
         turns=game.round.turns,
+        placed=len(placed),
         unseen=tuple(card for card in deck if card not in seen),
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.table.refusals import Refusal, Why
+from handlers.chat import questions
 from handlers.chat.commands import guiding
 from handlers.chat.commands.directory import COMMANDS
 from handlers.chat.reading import FORWARDED, TOO_LONG
@@ -16,12 +17,27 @@ async def carry_out(request: Request) -> Reply | None:
         raise Refusal(Why.STALE)
     if command:
         request = replace(request, purpose=command.purpose)
-    if not request.names_its_table and not (command and command.visits_itself):
+    if request.names_its_table:
+        return await _run(request)
+    asked = (await request.lookups.profile()).question
+    if not (command and command.visits_itself):
         if request.command == "start" and request.argument.startswith("join"):
             await say(request, await guiding.greet_newcomer(request))
         request = replace(request, visits=await request.lookups.visit_tables(request.caller))
         if any(outcome.took_effect for outcome in request.visits):
             return None  # A repeat. By now the same words might fit another table.
+    if request.command in ("yes", "no"):
+        request = await questions.as_answer(request, asked) or request
+        reply = await _run(request)
+        # Last, so that a repeat after a crash still finds what it answers.
+        await questions.close(request, asked)
+        return reply
+    await questions.close(request, asked)
+    return await _run(request)
+
+
+async def _run(request: Request) -> Reply | None:
+    command = COMMANDS.get(request.command)
     if request.command == FORWARDED:
         return await guiding.forwarded(request)
     if command is None or not (command.typed or request.tap):

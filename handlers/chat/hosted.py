@@ -7,6 +7,7 @@ from engine.table.actions import Actor
 from engine.table.refusals import Refusal, Why
 from handlers.chat import typed
 from handlers.chat.finding import act, in_order, playing_at, table_of, tables_of
+from handlers.chat.questions import remember
 from handlers.chat.replies import EarlyReply
 from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
@@ -93,6 +94,9 @@ async def hosted_table(
         if ends_game and chosen is None and (fitting[0].key.venue.seats_others or fitting[1:]):
             voice = await voice_for(request)
             warning = voice.t("Stopping a game ends it for everyone, with no winner.")
+            if not fitting[1:] and (stage := fitting[0].stage):
+                number = hosted.index(fitting[0]) + 1
+                await remember(request, f"{request.command} {number}", "", stage.id)
             raise await which_table(request, hosted, fitting, preface=warning)
         return await choose_table(request, hosted, fitting, chosen)
     if len(fitting) == 1:

@@ -13,7 +13,7 @@ from handlers.chat.request import Request, Sender, Tap
 from handlers.chat.typed_options import are_valid_options, sets_an_option
 from handlers.languages import ENGLISH, nearest_language
 from handlers.messages.buttons import ButtonData
-from handlers.messages.speech.names import clean_name
+from handlers.messages.speech.names import clean_name, handle_of
 from handlers.stored.once import RequestId
 from infra.telegram import Address
 
@@ -51,8 +51,10 @@ def from_message(bot: Bot, request_id: RequestId, message: telegram.Message) -> 
     if not text and message.effective_attachment is None:
         return None  # A service message.
     command, argument = (read.command, read.argument) if read else (NOT_UNDERSTOOD, "")
+    mentions = (e.user for e in (*message.entities, *message.caption_entities) if e.user)
     return replace(
         request,
+        mentioned=next((sender_of(user) for user in mentions if not user.is_bot), None),
         command=command,
         argument=TOO_LONG if read and len(text) > typed.LONGEST_INPUT else argument,
         replied_to=sender_of(author) if author and not author.is_bot else None,
@@ -135,7 +137,9 @@ def from_tap(bot: Bot, request_id: RequestId, query: telegram.CallbackQuery) -> 
 def sender_of(user: telegram.User) -> Sender:
     name = clean_name(user.first_name) or clean_name(user.last_name or user.username or "")
     language = (nearest_language(user.language_code) or ENGLISH) if user.language_code else None
-    return Sender(user.id, name, language, first_name=user.first_name)
+    surname = clean_name(user.last_name or "") if clean_name(user.first_name) else ""
+    sender = Sender(user.id, name, language, first_name=user.first_name, surname=surname)
+    return sender._replace(handle=handle_of(user.username))
 
 
 def title_of(chat: telegram.Chat) -> str:

@@ -1,6 +1,5 @@
 """A command's reply, and how it is said. Replies are best effort: no move depends on one."""
 
-from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from handlers.messages.speech.voice import Voice, plain, shown_length
 from handlers.messages.story.packing import Picture
 from handlers.stored.retry import TryLater
 from infra.allowance import Priority
-from infra.faults import CallFailed
+from infra.faults import CallFailed, Fault
 from infra.telegram import LONGEST_ALERT, LONGEST_CAPTION, Address, Keyboard, Message
 
 
@@ -83,7 +82,7 @@ async def say(request: Request, reply: Reply | None) -> Answer | None:
         return Answer(tap.id, plain(text), alert)
     if reply.manner is Manner.NOD:
         return Answer(tap.id)
-    if not await _send(request, Address(request.sender.id), reply):
+    if await _send(request, await _private_chat(request), reply):
         return _alert(tap.id, text)
     if request.in_group:
         sent = voice.finish(voice.t("The answer is in our private chat."))
@@ -115,25 +114,51 @@ async def send_here(request: Request, reply: Reply) -> bool:
         if slot is Slot.NONE_FREE and request.tap and reply.keyboard and not reply.file:
             return False  # The buttons are its point, and they work only here.
         if slot is Slot.NONE_FREE:
-            private, text_only = Address(request.sender.id), reply._replace(keyboard=())
-            return await _is_reachable(request) and await _send(request, private, text_only)
-    return await _send(request, request.address, reply)
+            return await _send_privately(request, reply)
+    fault = await _send(request, request.address, reply)
+    if fault is not Fault.CANNOT_POST or not request.in_group:
+        return fault is None
+    went = await _send_privately(request, reply)
+    if not reply.file:
+        return went
+    # Files are a right of their own, so words may still go.
+    t = reply.voice.t
+    note = (
+        t("I may not send files here, so it is in our private chat.")
+        if went
+        else t(
+            "I may not send files here. Ask me privately: {link}", link=reply.voice.link("hello")
+        )
+    )
+    return await _send(request, request.address, Reply(reply.voice, note)) is None or went
 
 
-async def _is_reachable(request: Request) -> bool:
-    return request.sender.is_real and (await request.lookups.profile()).reachable
+async def _send_privately(request: Request, reply: Reply) -> bool:
+    """Without its buttons, which work only in the group."""
+    if not request.sender.is_real or not (await request.lookups.profile()).reachable:
+        return False
+    return not await _send(request, await _private_chat(request), reply._replace(keyboard=()))
 
 
-async def _send(request: Request, to: Address, reply: Reply) -> bool:
+async def _private_chat(request: Request) -> Address:
+    """In the thread where they last wrote, if it has threads."""
+    if not request.in_group:
+        return request.address
+    return Address(request.sender.id, (await request.lookups.profile()).thread)
+
+
+async def _send(request: Request, to: Address, reply: Reply) -> Fault | None:
     telegram, text = request.bot.telegram, reply.voice.finish(reply.text)
+    message = Message(text, reply.keyboard)
     await request.bot.allowance.wait_for_turn(Priority.NOTICE)
-    with suppress(CallFailed):
+    try:
         if reply.file:
-            await telegram.send_file(to, Message(text, reply.keyboard), *reply.file)
+            await telegram.send_file(to, message, *reply.file)
         else:
             picture = reply.picture if shown_length(text) <= LONGEST_CAPTION else None
-            await send_under(
-                request.bot, picture, partial(telegram.send, to, Message(text, reply.keyboard))
-            )
-        return True
-    return False
+            await send_under(request.bot, picture, partial(telegram.send, to, message))
+    except CallFailed as failure:
+        if failure.fault is Fault.THREAD_GONE and to.chat > 0 and to.topic:
+            return await _send(request, Address(to.chat), reply)
+        return failure.fault
+    return None

@@ -12,6 +12,7 @@ from engine.players import PlayerId
 from engine.table.actions import Precondition
 from handlers.bot import Bot
 from handlers.chat.lookups import Lookups
+from handlers.stored.league import Member
 from handlers.stored.once import RequestId
 from handlers.tables.caller import Caller, GroupChat, Purpose
 from handlers.tables.outcome import Outcome
@@ -28,6 +29,12 @@ class Sender(NamedTuple):
     """False for a message sent in the name of a chat, which cannot take a seat."""
     is_anonymous_admin: bool = False
     first_name: str = ""
+    surname: str = ""
+    handle: int = 0
+
+    @property
+    def as_member(self) -> Member:
+        return Member(self.name, surname=self.surname, handle=self.handle)
 
 
 class Tap(NamedTuple):
@@ -52,6 +59,8 @@ class Request:
     expects: Precondition = field(default_factory=Precondition)
     tap: Tap | None = None
     replied_to: Sender | None = None
+    mentioned: Sender | None = None
+    """Chosen from Telegram's list of people, who need have no @username."""
     in_forum: bool = False
     purpose: Purpose = Purpose.PLAYING
     visits: Sequence[Outcome] = ()
@@ -78,6 +87,8 @@ class Request:
             id=self.sender.id if self.sender.is_real else None,
             name=self.sender.name,
             first_name=self.sender.first_name,
+            surname=self.sender.surname,
+            handle=self.sender.handle,
             language=self.sender.language,
             profile=self.lookups.known_profile,
             group=GroupChat(self.address.chat, self.title) if self.in_group else None,

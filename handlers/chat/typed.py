@@ -42,6 +42,8 @@ def read(text: str) -> Typed | None:
         return Typed("play", number) if number else None
     if text in ALONE.meanings:
         return Typed(ALONE.meanings[text])
+    if text in SWITCHES.meanings:
+        return Typed("yes" if SWITCHES.meanings[text] else "no")
     command = command_before_a_number(word)
     return Typed(command, number) if command and (number or command != "play") else None
 

@@ -27,7 +27,9 @@ def audience(event: news.Event, stored: StoredTable, venue: Venue) -> tuple[Reci
     people = [
         player
         for player in dict.fromkeys((*_people(event, stored, venue), *_onlookers(event, stored)))
-        if player in stored.people and not stored.people[player].blocked
+        if player in stored.people
+        and not stored.people[player].blocked
+        and (player not in stored.muted or event == news.Departed(player, kicked=True))
     ]
     return (TABLE_CHAT, *people) if venue.has_group and _is_for_group(event, stored) else (*people,)
 
@@ -38,6 +40,8 @@ def _is_for_group(event: news.Event, stored: StoredTable) -> bool:
         case news.LobbyOpened() | news.Seated() | news.Reminded() | news.StillAlone():
             return False
         case news.StartsSoon() | news.Unfinished() | news.Overflowed() | news.Unseated():
+            return False
+        case news.SeatLapsed():
             return False
         case news.DraftOpened() | news.TakeAwaited() | news.TakeMissed():
             return False  # The deal that ends a draft tells of all of it.
@@ -104,7 +108,7 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
         case news.RoundDealt(players=players) | news.Reminded(players) | news.Closed(_, players):
             return players
         case news.RowAwaited():
-            return [event.chooser, *bystanders]
+            return [event.chooser, *seated]
         case news.TurnPlayed(plays=plays):
             return [play.player for play in plays if not play.left]
         case news.RoundEnded(scores=scores):
@@ -113,6 +117,12 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
             return [standing.player for standing in standings if not standing.left]
         case news.WentAway() | news.CameBack() | news.CutOff() | news.HostChanged():
             return [event.player, *bystanders]
+        case news.Forfeited():
+            return [event.player, *bystanders]
+        case news.PartStalled():
+            return []
+        case news.SeatLapsed(player):
+            return [player]
         case news.Departed() | news.Dropped():
             return [event.player, *bystanders]
         case news.BackInReach():

@@ -51,11 +51,12 @@ class Line:
             self._address, self.receipt.left_thread = Address(self._address.chat), True
             return await self._send(message, picture)
 
-    async def edit(self, message_id: int, message: Message) -> bool:
+    async def edit(self, message_id: int, message: Message, *, is_caption: bool = False) -> bool:
         """False if the message is gone or the edit is refused, and so a new one should be tried."""
         try:
             async with self._call():
-                await self.bot.telegram.edit(self._address.chat, message_id, message)
+                edit = self.bot.telegram.edit_caption if is_caption else self.bot.telegram.edit
+                await edit(self._address.chat, message_id, message)
         except CallFailed as failure:
             if failure.fault not in (Fault.MESSAGE_GONE, Fault.REJECTED, Fault.CANNOT_POST):
                 raise

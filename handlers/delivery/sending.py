@@ -13,6 +13,7 @@ from handlers.delivery.reply_budget import lend_to_report
 from handlers.delivery.to_player import send_to_player
 from handlers.delivery.to_table_chat import send_to_table_chat
 from handlers.delivery.urgency import only_watches, priority_of
+from handlers.stored.retry import TryLater
 from handlers.stored.stored_table import TABLE_CHAT, StoredTable, Wait
 from handlers.venues import TableKey
 from infra.faults import CallFailed, Fault
@@ -79,6 +80,8 @@ async def _send(line: Line) -> None:
         receipt.failure, receipt.jitter = failure, line.bot.rng.random()
         if failure.fault is Fault.REJECTED:
             log.error("Telegram rejected a message as malformed")
+    except TryLater:
+        receipt.failure = CallFailed(Fault.UNKNOWN)
     except Exception:
         log.exception("A message could not be written")
         receipt.failure = CallFailed(Fault.REJECTED)

@@ -15,6 +15,7 @@ from handlers.bot import Bot
 from handlers.messages.lobby import announcement
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
+from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark
 from handlers.stored.group import GROUPS, Group, Subscription
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import DAY
@@ -55,7 +56,11 @@ async def tell_subscribers(bot: Bot, key: TableKey, stored: StoredTable) -> int 
     if game not in group.announced:
         return now + 2 * AFTER_TROUBLE if view.lobby else None
 
+    blocked = (await CONTROLS.get(bot, EVERYWHERE)).blocked
+
     async def tell(player: PlayerId) -> bool:
+        if block_mark(player) in blocked:
+            return False
         profile = await PROFILES.get(bot, player)
         if not (profile.reachable and key.home in profile.notified_by and player in group.notify):
             return False

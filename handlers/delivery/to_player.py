@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from engine.cards import HAND_SIZE
 from engine.players import PlayerId
 from engine.table.actions import Reached
 from engine.table.events import Reminded, RoundEnded
@@ -11,7 +12,8 @@ from engine.table.views import view_of
 from handlers.delivery.line import Line
 from handlers.delivery.lobbies import draw_lobby
 from handlers.delivery.outbox import pending_for
-from handlers.delivery.urgency import asks
+from handlers.delivery.urgency import asks, owes_only_the_wait
+from handlers.messages import hand
 from handlers.messages.preferences import brief_offer
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
@@ -20,6 +22,7 @@ from handlers.messages.story.in_brief import brief_messages
 from handlers.stored.profile import PROFILES
 from handlers.stored.retry import TryLater
 from handlers.stored.stored_table import PendingEvent
+from infra.telegram import Message
 
 
 async def send_to_player(line: Line, player: PlayerId) -> None:
@@ -34,9 +37,27 @@ async def send_to_player(line: Line, player: PlayerId) -> None:
     view = view_of(with_time_for(stored.table, reached, now), player)
     voice = Voice.for_person(line.bot.telegram.username, stored.people, player)
     scene = Scene(voice, line.key, stored.chat, view, stored.secret)
-    if pending:
+    if pending and await _show_reveal_on_hand(line, scene, player):
+        line.receipt.told.update(entry.number for entry in pending)
+    elif pending:
         await _tell(line, scene, pending, questions, reached)
     await draw_lobby(line, scene)
+
+
+async def _show_reveal_on_hand(line: Line, scene: Scene, player: PlayerId) -> bool:
+    """For the eye, a long wait for another's row is an edit of the hand that they have tapped."""
+    game, held, tap = scene.view.game, scene.view.hand, line.stored.taps.get(player)
+    if not (game and held and tap and tap.marked) or game.chooser in (None, player):
+        return False
+    # Without a pick of their own in this turn, the mark is on an older hand.
+    is_marked = not held.stood_in and game.turn < HAND_SIZE and not scene.voice.reader
+    if not is_marked or not owes_only_the_wait(line.stored, player):
+        return False
+    message = Message(hand.with_reveal(scene, line.bot.now()), hand.keyboard(scene))
+    likely = hand.picture(scene) is not None
+    return await line.edit(tap.marked, message, is_caption=likely) or await line.edit(
+        tap.marked, message, is_caption=not likely
+    )
 
 
 async def _tell(

@@ -6,9 +6,12 @@ from handlers.delivery.line import Line
 from handlers.delivery.lobbies import draw_lobby
 from handlers.delivery.outbox import group_share, pending_for
 from handlers.messages.scene import Scene
+from handlers.messages.speech.names import labels_of
 from handlers.messages.speech.voice import Voice
 from handlers.messages.story.for_group import group_messages
-from handlers.stored.stored_table import TABLE_CHAT
+from handlers.stored.league import members_of
+from handlers.stored.season import SEASONS, Season, season_numbered
+from handlers.stored.stored_table import TABLE_CHAT, SeasonOver
 
 
 async def send_to_table_chat(line: Line) -> None:
@@ -17,14 +20,22 @@ async def send_to_table_chat(line: Line) -> None:
         voice = Voice.for_group(username, stored.people, stored.chat.language)
     else:
         voice = Voice.for_person(username, stored.people, stored.chat.id, stored.chat.language)
-    scene = Scene(voice, line.key, stored.chat, view_of(stored.table))
     pending, share = pending_for(stored.outbox, TABLE_CHAT), group_share(stored)
+    ended = [entry.event.season for entry in pending if isinstance(entry.event, SeasonOver)]
+    seasons = tuple([await _season(line, number) for number in ended])
+    scene = Scene(voice, line.key, stored.chat, view_of(stored.table), seasons=seasons)
     for outgoing in group_messages(scene, pending, most=_sends_left(line, share)):
         if not _sends_left(line, share):
             return
         await line.tell(outgoing)
     if not line.receipt.borrowed and _sends_left(line, budget.FOR_LOBBY):
         await draw_lobby(line, scene)
+
+
+async def _season(line: Line, number: int) -> Season:
+    bot, home = line.bot, line.key.home
+    season = await season_numbered(bot, home, await SEASONS.get(bot, home), number)
+    return season.labelled(labels_of(await members_of(bot, home)))
 
 
 def _sends_left(line: Line, share: int) -> int:

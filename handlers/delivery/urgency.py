@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from engine.players import is_person
 from engine.table import events as news
 from engine.table.seating import players_at
 from engine.table.state import Contact, Game
@@ -15,7 +16,7 @@ _REPORTS = (news.RoundDealt, news.TurnPlayed, news.RowAwaited)
 # While the allowance is short, reports wait until there are this many turns to tell at once. When
 # it is far short, they wait for the round's result.
 TURNS_MERGED = 3
-LONG_WAIT = 20
+LONG_WAIT = 10
 
 
 def asks(event: News, player: Recipient) -> bool:
@@ -73,12 +74,17 @@ def worth_telling_at(stored: StoredTable, recipient: Recipient) -> int:
     game = stored.table.stage
     if recipient is TABLE_CHAT or not isinstance(game, Game) or game.chooser in (None, recipient):
         return 0
-    if (person := stored.people.get(recipient, Person())).reader and not person.brief:
-        return 0
-    only_the_wait = all(
-        isinstance(event, news.RowAwaited) for event in _events_for(stored, recipient)
+    person = stored.people.get(recipient, Person())
+    hears_at_once = (person.reader and not person.brief) or not owes_only_the_wait(
+        stored, recipient
     )
-    return game.prompt.opened_at + LONG_WAIT if only_the_wait else 0
+    # A computer chooses within moments, and then the whole turn can be told.
+    is_worth_it = hears_at_once and is_person(game.chooser or 0)
+    return 0 if is_worth_it else game.prompt.opened_at + LONG_WAIT
+
+
+def owes_only_the_wait(stored: StoredTable, recipient: Recipient) -> bool:
+    return all(isinstance(event, news.RowAwaited) for event in _events_for(stored, recipient))
 
 
 def _events_for(stored: StoredTable, recipient: Recipient) -> Iterable[News]:

@@ -11,11 +11,11 @@ from engine.table.views import Ask, GameView, HandView, last_plays
 from handlers.messages.draft import draft_keyboard, draft_situation
 from handlers.messages.scene import Scene
 from handlers.messages.speech.direction import left_to_right
-from handlers.messages.speech.voice import Voice, bold, lines
+from handlers.messages.speech.voice import Voice, bold, lines, shown_length
 from handlers.messages.story.packing import Picture
-from handlers.messages.table import play_lines, row_lines
+from handlers.messages.table import play_lines, revealed_lines, row_lines
 from handlers.venues import Door
-from infra.telegram import Button, Keyboard
+from infra.telegram import LONGEST_CAPTION, Button, Keyboard
 
 # A timer that started this recently is quoted whole: "90 seconds", not "88 seconds".
 _JUST_STARTED = 5
@@ -88,10 +88,17 @@ def confirmation(scene: Scene) -> str:
     if voice.brief:
         table = scene.table_name if scene.is_one_of_several else ""
         return lines(table, voice.t("Picked {card}.", card=hand.pick))
+    names = voice.names(game.awaited)
+    # A listener hears it at once. On a screen it stays, and must stay true.
+    waiting = (
+        voice.t("Waiting for: {names}.", names=names)
+        if voice.reader
+        else voice.t("At last look, waiting for: {names}.", names=names)
+    )
     return " ".join(
         (
             bold(voice.t("You picked {card}.", card=hand.pick)),
-            voice.t("Waiting for: {names}.", names=voice.names(game.awaited)),
+            waiting,
             "" if voice.reader else may_change(voice),  # A listener hears that once, at the deal.
         )
     ).strip()
@@ -119,6 +126,16 @@ def redrawn(scene: Scene, now: int) -> str:
     """The whole of a hand's message, for when what it said is no longer at hand."""
     voice, (game, _) = scene.voice, _seen(scene)
     return voice.finish(heading(scene), play_lines(voice, last_plays(game)), situation(scene, now))
+
+
+def with_reveal(scene: Scene, now: int) -> str:
+    """In place of a hand whose pick is in, while someone else is slow to choose a row."""
+    voice, (game, _) = scene.voice, _seen(scene)
+    title = voice.t("Still to be placed:") if game.placed else voice.t("The cards this turn:")
+    revealed = lines(title, revealed_lines(voice, game.revealed))
+    parts = (row_lines(voice, game.rows), revealed, question(scene, now))
+    text = voice.finish(heading(scene), play_lines(voice, last_plays(game)), *parts)
+    return text if shown_length(text) <= LONGEST_CAPTION else voice.finish(heading(scene), *parts)
 
 
 def keyboard(scene: Scene, *, ticked: bool = False) -> Keyboard:

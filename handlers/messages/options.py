@@ -59,6 +59,14 @@ def option_lines(voice: Voice, options: Options, players: int, *, brief: bool = 
     return lines(*(label for name, label in labels.items() if name not in left_out))
 
 
+def unusual_rules(voice: Voice, options: Options, players: int) -> str:
+    """Those that a deal names. Its goal is said beside them, and a draft speaks for itself."""
+    return lines(
+        voice.t("Rows grow on both sides") if options.sides is Sides.BOTH else "",
+        "" if options.advanced else _cards_in_play(voice, options, players),
+    )
+
+
 def _cards_in_play(voice: Voice, options: Options, players: int) -> str:
     if not FEWEST_PLAYERS <= players <= options.table_size and options.advanced:
         return voice.t("Ten cards a player and four more, all in play")
@@ -70,6 +78,7 @@ def _cards_in_play(voice: Voice, options: Options, players: int) -> str:
 
 def option_buttons(scene: Scene, options: Options) -> list[list[Button]]:
     """Each button names the value that it sets, so a double tap is harmless."""
+    options = scene.venue.as_played(options)
     voice, labels = scene.voice, option_labels(scene.voice, options)
 
     def choice(label: str, name: str, value: int | None, current: int | None) -> Button:

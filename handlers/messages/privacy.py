@@ -14,6 +14,7 @@ def privacy_text(voice: Voice) -> str:
             ),
             t("For your settings and /notify: what you have chosen, until you erase it."),
             t("For /stats, /top and seasons: your name and results, until you erase them."),
+            t("To tell you from a namesake: your surname, and a code made from your username."),
             t("If a group bans you: your name, for its admins."),
             t("A log of games and errors, with neither your name nor your id, often for 30 days."),
             t("I keep no message once I have answered it, and no phone number."),

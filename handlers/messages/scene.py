@@ -7,6 +7,7 @@ from engine.table.views import View
 from handlers.links import Invitation
 from handlers.messages.buttons import ButtonData
 from handlers.messages.speech.voice import Voice
+from handlers.stored.season import Season
 from handlers.stored.stored_table import Chat
 from handlers.venues import Door, TableKey, Venue
 from infra.telegram import Button
@@ -22,6 +23,8 @@ class Scene:
     view: View
     secret: int = 0
     """That of the table's link."""
+    seasons: tuple[Season, ...] = ()
+    """Those whose end is to be told."""
 
     @property
     def venue(self) -> Venue:
@@ -56,7 +59,9 @@ class Scene:
 
     @property
     def _senior(self) -> PlayerId:
-        """Whoever is longest at the table, so that neither a new host nor a result renames it."""
+        """Its opener, or once they are forgotten, whoever has been there longest."""
+        if self.chat.owner in self.voice.people:
+            return self.chat.owner
         view = self.view
         if view.game:
             present = [score.player for score in view.game.scores if not score.left]

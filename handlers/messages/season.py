@@ -1,6 +1,7 @@
 """A season's standings, in words."""
 
 import math
+from fractions import Fraction
 
 from handlers.messages.speech.names import told_apart
 from handlers.messages.speech.voice import Voice, bold, lines
@@ -32,12 +33,12 @@ def season_text(voice: Voice, season: Season, page: int, next_page: str) -> str:
     facts = {"n": season.number, "group": voice.quote(season.group_title) or t("Your group")}
     title = (
         t("{group}, season {n}", **facts)
-        if season.is_running
+        if season.is_running or season.ended_at
         else t("{group}, season {n} (over)", **facts)
     )
 
     def line(rank: Rank) -> str:
-        numbers = {"place": rank.place, "points": rank.points, "games": rank.games}
+        numbers = {"place": rank.place, "points": shown(voice, rank.points), "games": rank.games}
         name = voice.quote(names[rank.entrant])
         return t("{place}. {name}: points {points}, games {games}", name=name, **numbers)
 
@@ -46,7 +47,7 @@ def season_text(voice: Voice, season: Season, page: int, next_page: str) -> str:
             "Your place: {place} of {players}. Points {points}, games {games}.",
             place=rank.place,
             players=len(standings),
-            points=rank.points,
+            points=shown(voice, rank.points),
             games=rank.games,
         )
         for rank in standings
@@ -60,7 +61,7 @@ def season_text(voice: Voice, season: Season, page: int, next_page: str) -> str:
         lines(bold(title), *own),
         ranks if standings else t("No game has counted yet."),
         lines(*(title_line(voice, each) for each in titles)),
-        full_note(voice, season),
+        still_playing(voice, season) if season.ended_at else full_note(voice, season),
         scoring(voice) if page == 1 and not voice.brief else "",
         more if page < pages else "",
     )
@@ -72,10 +73,31 @@ def title_line(voice: Voice, title: Title) -> str:
         (voice.quote(each.name) or voice.t("Player")) if each.player else voice.t("A former player")
         for each in title.champions
     ]
-    facts = {"n": title.season, "points": title.points}
+    facts = {"n": title.season, "points": shown(voice, Fraction(title.points, title.divisor))}
     # A page of ten titles must fit in one message.
-    shown = voice.series((*names[:5], "…") if names[5:] else names)
-    return voice.t("Champion of season {n}: {names} (points {points}).", names=shown, **facts)
+    first = voice.series((*names[:5], "…") if names[5:] else names)
+    return voice.t("Champion of season {n}: {names} (points {points}).", names=first, **facts)
+
+
+def shown(voice: Voice, points: Fraction) -> str:
+    return voice.decimal(math.floor(10 * points + Fraction(1, 2)))
+
+
+def still_playing(voice: Voice, season: Season) -> str:
+    return voice.t(
+        "Season {n} takes no new games. I will name its champion when those being played are over.",
+        n=season.number,
+    )
+
+
+def ending_text(voice: Voice, season: Season) -> str:
+    won = [title_line(voice, title) for title in season.titles if title.season == season.number]
+    command = f"/results {season.number}"
+    return lines(
+        voice.t("Season {n} is over.", n=season.number),
+        *won or [voice.t("No game counted, so it has no champion.")],
+        voice.t("For its games, send {command}.", command=command) if season.games else "",
+    )
 
 
 def earlier_results(voice: Voice, number: int) -> str:

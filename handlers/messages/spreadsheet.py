@@ -4,6 +4,7 @@ import csv
 import io
 import unicodedata
 from datetime import UTC, datetime
+from fractions import Fraction
 
 from handlers.languages import ENGLISH
 from handlers.messages.season import entrant_names
@@ -29,9 +30,17 @@ def results_file(voice: Voice, season: Season) -> bytes:
         ended = datetime.fromtimestamp(game.at, UTC).strftime("%Y-%m-%d %H:%M")
         by = t("An admin") if game.stopped_by is None else names[game.stopped_by]
         for line in game.lines:
-            result = line.place, names[line.entrant], line.ducks, line.points
+            result = line.place, names[line.entrant], line.ducks, _figure(voice, line.worth)
             sheet.writerow((number, ended, game.table, *result, by if game.stopped else ""))
     return file.getvalue().encode(encoding)
+
+
+def _figure(voice: Voice, points: Fraction | None) -> int | str | None:
+    """With enough decimals that a column's sum ranks people as the season does."""
+    if points is None or points.denominator == 1:
+        return None if points is None else points.numerator
+    whole, decimals = f"{float(points):.6f}".rstrip("0").split(".")
+    return voice.t("{whole}.{tenth}", whole=whole, tenth=decimals)
 
 
 def as_text(name: str) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from engine.computer.position import Level
 from engine.players import PlayerId
-from handlers.messages.speech.names import told_apart
+from handlers.messages.speech.names import labels_of, told_apart
 from handlers.messages.speech.voice import Voice, bold, lines
 from handlers.messages.table import average
 from handlers.stored.league import Members
-from handlers.stored.stats import Career, Stats
+from handlers.stored.stats import Career, Skill, Stats
 
 SHOWN_IN_LEAGUE = 10
 FEWEST_COMPARED = 2
@@ -24,10 +24,16 @@ def stats_text(voice: Voice, title: str, stats: Stats) -> str:
         facts.append(t("Ducks a round: {average}", average=each))
         facts.append(t("Best round: {ducks}", ducks=voice.ducks(tally.best)))
     if stats.skill:
-        facts.append(t("Rating: {rating}", rating=stats.skill.rating))
+        facts.append(t("Rating: {rating}", rating=_rating(voice, stats.skill)))
     else:
         facts.append(t("A rating comes with the first game against another person."))
     return lines(bold(title), *facts)
+
+
+def _rating(voice: Voice, skill: Skill) -> str:
+    # Translators: a rating that rests on too few games to mean much.
+    provisional = voice.t("{rating} (provisional)", rating=skill.rating)
+    return provisional if skill.is_provisional else str(skill.rating)
 
 
 def progress_lines(voice: Voice, career: Career) -> str:
@@ -42,7 +48,10 @@ def progress_lines(voice: Voice, career: Career) -> str:
         for games, ahead in [career.against.get(level, (0, 0))]
         if games
     )
-    return lines(*against, _trend(voice, career.recent))
+    hinted = voice.t(
+        "Games with hints, which do not count towards your progress: {count}", count=career.hinted
+    )
+    return lines(*against, _trend(voice, career.recent), hinted if career.hinted else "")
 
 
 def _trend(voice: Voice, games: Sequence[tuple[int, int]]) -> str:
@@ -65,7 +74,7 @@ def _trend(voice: Voice, games: Sequence[tuple[int, int]]) -> str:
 
 def rank_line(voice: Voice, league: Members, player: PlayerId, whose: str) -> str:
     """Empty for someone who has no rating there. `whose` names the player, or else the group."""
-    ratings = {p: stats.skill.rating for p, (_, stats) in league.items() if stats.skill}
+    ratings = {p: each.stats.skill.rating for p, each in league.items() if each.stats.skill}
     if player not in ratings:
         return ""
     place = 1 + sum(rating > ratings[player] for rating in ratings.values())
@@ -75,20 +84,22 @@ def rank_line(voice: Voice, league: Members, player: PlayerId, whose: str) -> st
 
 def league_text(voice: Voice, group: str, league: Members) -> str:
     title = bold(voice.t("Top players: {group}", group=group or voice.t("Your group")))
-    everyone = {player: stats for player, (_, stats) in league.items()}
+    everyone = {player: each.stats for player, each in league.items()}
     ratings = {player: stats.skill.rating for player, stats in everyone.items() if stats.skill}
     if not ratings:
         return lines(title, voice.t("No game between people has been finished here yet."))
     best = sorted(ratings, key=lambda player: -ratings[player])[:SHOWN_IN_LEAGUE]
-    names = {p: voice.legible(league[p][0]) or voice.t("Player") for p in best}
+    labels = labels_of(league)
+    names = {p: voice.legible(labels[p]) or voice.t("Player") for p in best}
 
     def line(player: int, name: str) -> str:
         stats, tally = everyone[player], everyone[player].tally
+        assert stats.skill
         text = voice.t(
             "{place}. {name}: rating {rating}, wins {wins} of {games}",
             place=1 + sum(rating > ratings[player] for rating in ratings.values()),
             name=voice.quote(name),
-            rating=ratings[player],
+            rating=_rating(voice, stats.skill),
             wins=stats.wins,
             games=stats.games,
         )

@@ -131,7 +131,7 @@ def score_lines(voice: Voice, scores: Sequence[Score]) -> str:
             in_round=score.in_round,
             total=score.total,
         )
-        return _marked(voice, text, left=score.left, out=score.out)
+        return _marked(voice, text, score)
 
     return lines(*map(line, sorted(scores, key=lambda s: (s.left, s.out, s.total))))
 
@@ -150,6 +150,8 @@ def round_summary(voice: Voice, ended: RoundEnded, later: Iterable[object] = ())
 
 def verdict(voice: Voice, ended: GameEnded) -> str:
     winners = [standing.player for standing in ended.standings if standing.won]
+    if not winners and any(not each.left for each in ended.standings):
+        return voice.t("Game over, with no winner.")
     if not winners:
         return voice.t("Game over. Everyone has left.")
     if len(winners) > 1:
@@ -194,6 +196,10 @@ def _standing_line(voice: Voice, standing: Standing, ended: GameEnded) -> str:
     if tally.rounds > 1 and tally.ducks == standing.total and not standing.left:
         each = voice.decimal(average(tally.ducks, tally.rounds))
         text = voice.t("{line}, {average} a round", line=text, average=each)
+    if standing.kicked:
+        return voice.t("{line} (removed in round {round})", line=text, round=tally.rounds + 1)
+    if standing.forfeits and not standing.left:
+        return voice.t("{line} (no win or points, for removing a player)", line=text)
     if standing.left:
         return voice.t("{line} (left in round {round})", line=text, round=tally.rounds + 1)
     if any(
@@ -205,10 +211,12 @@ def _standing_line(voice: Voice, standing: Standing, ended: GameEnded) -> str:
     return text
 
 
-def _marked(voice: Voice, line: str, *, left: bool, out: bool = False) -> str:
-    if left:
+def _marked(voice: Voice, line: str, score: Score) -> str:
+    if score.kicked:
+        return voice.t("{line} (removed from the game)", line=line)
+    if score.left:
         return voice.t("{line} (left the game)", line=line)
-    return voice.t("{line} (out)", line=line) if out else line
+    return voice.t("{line} (out)", line=line) if score.out else line
 
 
 def _worst_take(voice: Voice, take: Take | None, *, of_game: bool = False) -> str:

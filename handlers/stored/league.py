@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from itertools import count
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,8 +17,18 @@ from infra.store import Item
 
 MOST_ON_A_PAGE = 200
 
-Members: TypeAlias = dict[PlayerId, tuple[str, Stats]]
-"""Each one's name and statistics."""
+
+class Member(NamedTuple):
+    """Anyone who has asked for a seat in the group, so that each can be told from the rest."""
+
+    name: str = ""
+    stats: Stats = Stats()
+    surname: str = ""
+    handle: int = 0
+    """A checksum of their @username."""
+
+
+Members: TypeAlias = dict[PlayerId, Member]
 
 
 class League(Struct, frozen=True, array_like=True):
@@ -65,7 +75,7 @@ async def edit_pages(bot: Bot, home: int, edit: Callable[[League], League]) -> M
 
 
 async def pages_with(
-    bot: Bot, home: int, pages: list[Loaded[League]], changed: Mapping[PlayerId, tuple[str, Stats]]
+    bot: Bot, home: int, pages: list[Loaded[League]], changed: Mapping[PlayerId, Member]
 ) -> list[Item]:
     """The items to write, for these members' new records."""
     pages = [*pages]

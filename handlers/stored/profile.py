@@ -10,6 +10,16 @@ MOST_TABLES = 20
 """That may know one person. A finished one makes way for a new one, but a live one never does."""
 
 
+class Question(Struct, frozen=True, array_like=True):
+    """What the bot has just asked, as the commands that a typed yes or no stands for."""
+
+    yes: str
+    no: str
+    at: int
+    game: int | None = None
+    """The one that it was asked of."""
+
+
 class Profile(Struct, frozen=True, array_like=True):
     language: str | None = None
     """Their own choice, or None to follow their Telegram setting."""
@@ -31,6 +41,7 @@ class Profile(Struct, frozen=True, array_like=True):
     brief: bool = False
     """In screen-reader mode: only what the next pick needs."""
     pictures: bool = True
+    question: Question | None = None
 
 
 def _lasts(profile: Profile) -> int | None:

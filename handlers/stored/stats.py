@@ -8,6 +8,8 @@ from handlers.stored.formats import fields_appended
 from handlers.stored.repository import Repository
 
 RECENT_GAMES = 10
+# A newcomer's doubt is 8.3. It falls to this in about four games of four, or twelve of two.
+SURE_ENOUGH = 6
 
 
 class Skill(Struct, frozen=True, array_like=True):
@@ -18,6 +20,10 @@ class Skill(Struct, frozen=True, array_like=True):
     def rating(self) -> int:
         """A cautious estimate, scaled so that a newcomer would have 1000."""
         return round(1000 + 40 * (self.mean - 3 * self.doubt))
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.doubt > SURE_ENOUGH
 
 
 class Stats(Struct, frozen=True, array_like=True):
@@ -36,6 +42,8 @@ class Career(Struct, frozen=True, array_like=True):
     """Games with computers of a level, and those in which they came ahead of them all."""
     recent: tuple[tuple[int, int], ...] = ()
     """The rounds and the ducks of their latest games."""
+    hinted: int = 0
+    """The games that those two leave out, since they took hints in them."""
 
 
 CAREERS = Repository("person", "career", Career, upgrades=[fields_appended])

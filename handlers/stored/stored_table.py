@@ -34,6 +34,8 @@ class Chat(Struct, frozen=True, array_like=True):
     topic: int | None = None
     title: str = ""
     language: str = "en"
+    owner: PlayerId = 0
+    """Whom a table by invitation is named after."""
 
     @property
     def address(self) -> Address:
@@ -55,6 +57,12 @@ class Person(Struct, frozen=True, array_like=True):
     pictures: bool = True
     at_several: bool = False
     """Whether they sit at another table too. Kept only in brief mode, which needs to know."""
+    surname: str = ""
+    """Kept only among friends by invitation. A group has it in its league."""
+    label: str = ""
+    """What their group calls them, if that is not their name, since it has a namesake."""
+    handle: int = 0
+    """A checksum of their @username."""
 
 
 class Missed(Fact, frozen=True, tag=100):
@@ -69,7 +77,32 @@ class Watching(Fact, frozen=True, tag=102):
     """Stands for a new watcher's welcome."""
 
 
-News: TypeAlias = Event | Missed | Unconfirmed | Watching
+class SeasonOver(Fact, frozen=True, tag=103):
+    """Its last game has been counted. The champion is read from the season, when this is told."""
+
+    season: int
+
+
+class CannotPost(Fact, frozen=True, tag=104):
+    """For a host, whose group refuses the lobby."""
+
+
+class Declined(Fact, frozen=True, tag=105):
+    """For a host, of a guest who does not want the rematch."""
+
+    player: PlayerId
+
+
+class SeatKept(Fact, frozen=True, tag=106):
+    """For a latecomer with no group to follow: the game is over, and their seat waits."""
+
+
+class DealtElsewhere(Fact, frozen=True, tag=107):
+    """For a searcher: why the search has stopped."""
+
+
+TableNews: TypeAlias = SeasonOver | CannotPost | Declined | SeatKept | DealtElsewhere
+News: TypeAlias = Event | Missed | Unconfirmed | Watching | TableNews
 
 
 class PendingEvent(Struct, frozen=True, array_like=True):
@@ -122,6 +155,14 @@ class LastTap(Struct, frozen=True, array_like=True):
     """The message on which their pick is marked."""
 
 
+class SeasonWait(Struct, frozen=True, array_like=True):
+    """A season has been ended during this table's game, and looks for its champion afterwards."""
+
+    season: int
+    game: int
+    not_before: int = 0
+
+
 class StoredTable(Struct, frozen=True, array_like=True):
     chat: Chat = Chat()
     table: Table = Table()
@@ -153,6 +194,14 @@ class StoredTable(Struct, frozen=True, array_like=True):
     """By `barred_mark`: those who were kicked from this game, and have since been forgotten."""
     interruptions: int = 0
     """Goes up only to make a write that is on its way fail, and be judged again."""
+    season_waits: tuple[SeasonWait, ...] = ()
+    muted: tuple[PlayerId, ...] = ()
+    """They are out of this game, and want no more news of it."""
+
+    @property
+    def due_season_waits(self) -> list[SeasonWait]:
+        playing = self.table.stage and self.table.stage.id
+        return [wait for wait in self.season_waits if wait.game != playing and not self.uncounted]
 
 
 # A live table is written at every wake-up, so only a dead one gets this old.

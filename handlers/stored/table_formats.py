@@ -9,7 +9,7 @@ _TABLE, _OUTBOX, _WAKEUP, _UPDATES, _TAPS, _CLOCK_LEAD, _ANNOUNCE_AT = 1, 3, 4, 
 _STAGE, _ACTIVE_AT, _LAST_ROUND = 0, 2, 6
 _LOBBY_TAG, _GAME_TAG, _SPLIT_TAG = 1, 2, 3
 _OPTIONS, _ROUND, _PROMPT, _QUESTION, _DEALT_AT, _ORDERS = 2, 6, 8, 9, 13, 6
-_TURNS = 4
+_SEATS, _BARRED, _TURNS = 4, 5, 4
 _PENDING, _LEASE, _WAITS, _GROUP_SENDS, _POSTED = 0, 2, 3, 4, 5
 # Format 1 lists the table's own chat, and the counting of a result, among the people.
 _CHAT, _COUNTING = 0, -1
@@ -59,13 +59,17 @@ def _give_rules(round_: Fields, *, advanced: bool) -> None:
 
 
 def to_format_3(stored: Fields) -> None:
-    """Times were by the host's clock, beside its lead. They are now Telegram's."""
+    """Times become Telegram's, update ids get their queues, and a seat says if it was kicked."""
     for fields, positions in _times_in(stored):
         for position in positions:
             if position < len(fields) and fields[position]:
                 fields[position] -= stored[_CLOCK_LEAD]
     del stored[_CLOCK_LEAD]
     queued_at(_UPDATES)(stored)
+    stage = stored[_TABLE][_STAGE]
+    for seat in stage[_SEATS] if stage and stage[0] == _GAME_TAG else ():
+        if seat[0] in stage[_BARRED]:  # That alone said that they were kicked.
+            seat[9:] = [*(seat[9:] or ([], False)), 1]
 
 
 def _times_in(stored: Fields) -> Iterator[tuple[Fields, Iterable[int]]]:

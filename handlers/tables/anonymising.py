@@ -15,7 +15,7 @@ from handlers.tables.transitions import barred_mark, shown_out
 FIRST_ALIAS = 2**52
 
 # An id is a plain number, so only a field's name tells it from a time or a checksum.
-_PLAYER_FIELDS = {"player", "players", "host", "barred", "gone", "missed_by"}
+_PLAYER_FIELDS = {"player", "players", "host", "owner", "barred", "muted", "gone", "missed_by"}
 
 
 def anonymised(stored: StoredTable, player: PlayerId) -> StoredTable:

@@ -43,5 +43,7 @@ class Caller(NamedTuple):
     """Of their private chat, if it has threads and they call from one."""
     first_name: str = ""
     """As Telegram gives it. `name` may be their last name or their username instead."""
+    surname: str = ""
+    handle: int = 0
     is_admitted: bool = False
     """Whether a table that does not know them will hear them, since the call checks their right."""

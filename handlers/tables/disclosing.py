@@ -38,12 +38,14 @@ async def data_of(bot: Bot, me: PlayerId) -> Any:
 
 async def _in_group(bot: Bot, home: int, me: PlayerId) -> dict[str, object]:
     group, seasons = await GROUPS.get(bot, home), await edit_seasons(bot, home, lambda same: same)
-    name, record = (await members_of(bot, home)).get(me, (None, None))
+    member = (await members_of(bot, home)).get(me)
     games = [(season, game) for season in seasons for game in season.games]
     titles = {title.season: title for season in seasons for title in season.titles}
     return {
-        "name": name,
-        "record": record,
+        "name": member and member.name,
+        "surname": member and member.surname,
+        "username_checksum": member and member.handle,
+        "record": member and member.stats,
         "notify": me in group.notify,
         "subscription": group.subscriptions.get(me),
         "banned_as": group.banned.get(ban_mark(home, me)),
@@ -53,7 +55,7 @@ async def _in_group(bot: Bot, home: int, me: PlayerId) -> dict[str, object]:
                 "at": game.at,
                 "place": line.place,
                 "ducks": line.ducks,
-                "points": line.points,
+                "points": None if line.worth is None else float(line.worth),
             }
             for season, game in games
             for line in game.lines

@@ -43,11 +43,13 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
             await act(bot, part, Caller(request_id), Erase(person))
     await leave_notify_lists()
     # Read again, since a game may have been counted meanwhile.
-    for home in (await CAREERS.get(bot, person)).groups:
+    for home in (groups := (await CAREERS.get(bot, person)).groups):
         await edit_pages(bot, home, partial(League.without, player=person))
         await edit_seasons(bot, home, partial(Season.without, player=person))
         await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
-    await CAREERS.update(bot, person, lambda _: Career())
+    await CAREERS.update(
+        bot, person, lambda old: Career(groups=tuple(h for h in old.groups if h not in groups))
+    )
     await note_erasure(bot, person, is_done=True)
 
     def blank(old: Profile) -> Profile:

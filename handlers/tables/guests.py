@@ -59,12 +59,17 @@ def with_watcher(stored: StoredTable, player: PlayerId) -> StoredTable:
         others.remove(unreachable[0])
     told = () if stored.people[player].blocked else (player,)
     return replace(
-        stored, watchers=(*others, player), outbox=append(stored.outbox, Watching(), told)
+        stored,
+        muted=tuple(other for other in stored.muted if other != player),
+        watchers=(*others, player),
+        outbox=append(stored.outbox, Watching(), told),
     )
 
 
 def without_watcher(stored: StoredTable, player: PlayerId) -> StoredTable:
     view = view_of(stored.table)
+    if view.is_out(player):  # Even so they would hear each round's result.
+        stored = replace(stored, muted=tuple(dict.fromkeys((*stored.muted, player))))
     if player not in stored.watchers:
         return stored
     is_playing = (view.stage and player in view.stage.players) or view.is_out(player)

@@ -14,10 +14,17 @@ from engine.table.step import check_is_host
 from handlers.bot import Bot
 from handlers.delivery.outbox import append, pending_for, with_posted
 from handlers.links import new_secret
-from handlers.stored.stored_table import Outbox, StoredTable, Unconfirmed
+from handlers.stored.stored_table import (
+    DealtElsewhere,
+    Declined,
+    Outbox,
+    SeasonWait,
+    StoredTable,
+    Unconfirmed,
+)
 from handlers.tables import guests, transitions
 from handlers.tables.anonymising import anonymised
-from handlers.venues import TableKey
+from handlers.venues import Door, TableKey
 
 
 class Visit(Struct, frozen=True):
@@ -68,7 +75,13 @@ class Decline(Struct, frozen=True):
     """Give up whatever they have here: a seat, an invitation or the reports."""
 
     player: PlayerId
-    is_banned: bool = False
+    banned_by: Actor | None = None
+
+
+class StopLooking(Struct, frozen=True):
+    """A searcher has been dealt a timed hand at another table."""
+
+    player: PlayerId
 
 
 class Interrupt(Struct, frozen=True):
@@ -80,7 +93,9 @@ class SetLanguage(Struct, frozen=True):
 
 
 class ChangeSeason(Struct, frozen=True):
-    """The season that was full is over."""
+    """The season has ended, so it is full no more. It may wait for this table's game."""
+
+    waits: tuple[SeasonWait, ...] = ()
 
 
 class MoveGroup(Struct, frozen=True):
@@ -112,6 +127,7 @@ Operation: TypeAlias = (
     | Watch
     | StopWatching
     | Decline
+    | StopLooking
     | Interrupt
     | Erase
 )
@@ -125,12 +141,10 @@ def perform(
     def apply(stored: StoredTable, action: Action) -> StoredTable:
         return transitions.apply(bot, key, stored, action, expects)
 
-    def unseat(stored: StoredTable, player: PlayerId, *, kicked: bool = False) -> StoredTable:
+    def unseat(stored: StoredTable, player: PlayerId, by: Actor | None = None) -> StoredTable:
         stored = transitions.shown_out(guests.without_watcher(stored, player), player)
         with suppress(Refusal):
-            return apply(
-                stored, Kick(Actor(None, is_admin=True), player) if kicked else Leave(player)
-            )
+            return apply(stored, Kick(by, player) if by and stored.table.stage else Leave(player))
         return stored
 
     match operation:
@@ -152,7 +166,8 @@ def perform(
         case SetLanguage(language):
             chat = replace(stored.chat, language=language)
             return replace(stored, chat=chat) if chat.id else stored
-        case ChangeSeason():
+        case ChangeSeason(waits):
+            stored = replace(stored, season_waits=tuple(dict.fromkeys(stored.season_waits + waits)))
             is_lobby = isinstance(stored.table.stage, Lobby)
             return replace(stored, past_the_season=0) if is_lobby else stored
         case MoveGroup(new_chat):
@@ -163,7 +178,7 @@ def perform(
             return transitions.lose_person(bot, key, stored, player)
         case FollowLink(player, secret):
             stage = stored.table.stage
-            if stage is None or secret != stored.secret:
+            if not secret or secret != stored.secret:
                 raise Refusal(Why.OLD_LINK)
             transitions.check_not_barred(stored, player)
             stored = guests.with_guest(stored, player)
@@ -178,8 +193,17 @@ def perform(
             return guests.with_watcher(stored, player)
         case StopWatching(player):
             return guests.without_watcher(stored, player)
-        case Decline(player, is_banned):
-            return unseat(stored, player, kicked=is_banned and stored.table.stage is not None)
+        case Decline(player, by):
+            lobby = stored.table.stage
+            is_asked = key.venue.door is Door.LINK and player in stored.invited and not by
+            if is_asked and isinstance(lobby, Lobby) and player not in lobby.players:
+                stored = transitions.tell(stored, Declined(player), lobby.host)
+            return unseat(stored, player, by)
+        case StopLooking(player):
+            lobby = stored.table.stage
+            if not isinstance(lobby, Lobby) or player not in lobby.players:
+                return stored
+            return apply(transitions.tell(stored, DealtElsewhere(), player), Leave(player))
         case Interrupt():
             return replace(stored, interruptions=stored.interruptions + 1)
         case Erase() if not key.venue.seats_others:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.table.actions import Abandon, HeardFromParts, Precondition
 from engine.table.events import Closing
 from engine.table.refusals import Refusal
-from engine.table.seating import is_deserted
+from engine.table.seating import is_all_away, is_deserted
 from engine.table.splitting import action_for
 from engine.table.state import Game, Order, Split, Verb
 from handlers.bot import Bot
@@ -33,7 +33,8 @@ async def tend_parts(bot: Bot, key: TableKey, whole: Split) -> HeardFromParts:
     over = {n: t.result for n, t in tables.items() if t.last_id == whole.id and t.stage is None}
     games = (table.stage for table in tables.values() if isinstance(table.stage, Game))
     left = tuple(seat.player for game in games for seat in game.seats if seat.has_left)
-    return HeardFromParts(whole.last_order, over, left)
+    all_away = tuple(number for number, table in tables.items() if is_all_away(table))
+    return HeardFromParts(whole.last_order, over, left, all_away)
 
 
 async def _save_orders(bot: Bot, key: TableKey, game: int) -> tuple[TableWriter, StoredTable]:

@@ -10,7 +10,7 @@ from handlers.messages.speech.names import for_strangers
 from handlers.stored.stored_table import Person, StoredTable, Wait
 from handlers.tables.caller import Caller, Purpose
 from handlers.tables.transitions import apply, with_person
-from handlers.venues import TableKey, Venue
+from handlers.venues import Door, TableKey, Venue
 
 
 def brought_up_to_date(stored: StoredTable, key: TableKey, caller: Caller) -> StoredTable:
@@ -33,7 +33,13 @@ def brought_up_to_date(stored: StoredTable, key: TableKey, caller: Caller) -> St
 def refreshed(person: Person, caller: Caller, venue: Venue) -> Person:
     if caller.name:
         name = for_strangers(caller.first_name) if venue.among_strangers else caller.name
-        person = replace(person, name=name)
+        person = replace(
+            person,
+            name=name,
+            label=person.label if name == person.name else "",
+            surname=caller.surname if venue.door is Door.LINK else "",
+            handle=caller.handle if venue.has_host and venue.seats_others else 0,
+        )
     if not caller.group:
         person = replace(person, thread=caller.thread)
     elif caller.profile:

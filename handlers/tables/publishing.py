@@ -10,14 +10,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from engine.table.state import Lobby
 from handlers.bot import Bot
 from handlers.delivery.outbox import with_outbox
 from handlers.delivery.receipts import Receipt, with_receipt
 from handlers.delivery.sending import send_what_is_ready
 from handlers.stored.group import leave_forwarding_address
-from handlers.stored.profile import PROFILES
+from handlers.stored.profile import PROFILES, Question
 from handlers.stored.retry import TryLater
-from handlers.stored.stored_table import TABLE_CHAT, StoredTable
+from handlers.stored.stored_table import TABLE_CHAT, CannotPost, StoredTable, Wait
 from handlers.tables import transitions
 from handlers.tables.results import count_results
 from handlers.tables.writer import Check, Edit, TableWriter
@@ -91,6 +92,10 @@ def _learn(bot: Bot, key: TableKey, stored: StoredTable, receipt: Receipt) -> St
             stored = replace(stored, chat=replace(stored.chat, topic=None))
         if receipt.failure and receipt.fault is Fault.MIGRATED:
             return transitions.move_group(stored, receipt.failure.new_chat)
+        lobby, is_first = stored.table.stage, stored.outbox.waits.get(to, Wait()).failures == 1
+        if receipt.fault is Fault.CANNOT_POST and is_first and isinstance(lobby, Lobby):
+            is_unseen = key.venue.has_group and to not in stored.outbox.posted
+            return transitions.tell(stored, CannotPost(), lobby.host) if is_unseen else stored
         return transitions.lose_group(bot, key, stored) if is_gone else stored
     if receipt.left_thread:
         stored = transitions.with_person(stored, to, thread=None)
@@ -102,9 +107,10 @@ def _learn(bot: Bot, key: TableKey, stored: StoredTable, receipt: Receipt) -> St
 
 
 async def _note_in_profile(bot: Bot, receipt: Receipt) -> None:
-    changes = {"reachable": False} if receipt.fault is Fault.CHAT_GONE else {}
+    changes: dict[str, object] = {"reachable": False} if receipt.fault is Fault.CHAT_GONE else {}
     changes |= {"taught": True} if receipt.taught else {}
-    changes |= {"offered_brief": True} if receipt.offered_brief else {}
+    if receipt.offered_brief:
+        changes |= {"offered_brief": True, "question": Question("reader brief", "", bot.now())}
     if receipt.recipient is not TABLE_CHAT and changes:
         with suppress(TryLater):
             await PROFILES.update(

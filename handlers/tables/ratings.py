@@ -15,16 +15,13 @@ def with_game(
 ) -> dict[PlayerId, Stats]:
     """The statistics of these people after one more game."""
     before = {s.player: everyone.get(s.player, Stats()) for s in standings}
-    # A kick is the host's doing, and must not be a way to win rating from someone.
-    skills = _rated(
-        {s.player: (before[s.player].skill, s.place) for s in standings if not s.kicked}
-    )
+    skills = _rated({s.player: (before[s.player].skill, s.place) for s in standings})
     return {
         standing.player: Stats(
             games=stats.games + 1,
             wins=stats.wins + standing.won,
             tally=stats.tally.plus(standing.tally),
-            skill=skills.get(standing.player, stats.skill),
+            skill=stats.skill if standing.forfeits else skills.get(standing.player, stats.skill),
         )
         for standing, stats in zip(standings, before.values(), strict=True)
     }
@@ -32,13 +29,16 @@ def with_game(
 
 def with_progress(career: Career, player: PlayerId, standings: Sequence[Standing]) -> Career:
     """`standings` has the computer players too."""
+    standings = [each for each in standings if each.counts]
     if (own := next((each for each in standings if each.player == player), None)) is None:
         return career
+    if own.was_hinted:
+        return replace(career, hinted=career.hinted + 1)
     against = dict(career.against)
     for level in Level:
         if places := [each.place for each in standings if level_of(each.player) is level]:
             games, ahead = against.get(level, (0, 0))
-            against[level] = games + 1, ahead + (own.place < min(places))
+            against[level] = games + 1, ahead + (own.place < min(places) and not own.forfeits)
     played = [(own.tally.rounds, own.tally.ducks)] if own.tally.rounds else []
     return replace(career, against=against, recent=(*career.recent, *played)[-RECENT_GAMES:])
 

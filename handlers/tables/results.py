@@ -13,7 +13,7 @@ from engine.players import PlayerId
 from engine.table.events import GameEnded, Standing, Unfinished
 from handlers.bot import Bot
 from handlers.stored.controls import EVERYWHERE, PAUSE
-from handlers.stored.league import load_pages, members_on, pages_with
+from handlers.stored.league import Member, load_pages, members_on, pages_with
 from handlers.stored.repository import Loaded
 from handlers.stored.retry import TryLater, persist
 from handlers.stored.season import SEASONS, Season
@@ -21,7 +21,7 @@ from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES, Person, StoredTable
 from handlers.stored.usage import USAGE, Usage, usage_name
 from handlers.tables.ratings import with_game, with_progress
-from handlers.tables.seasons import named_in_season, with_season_game
+from handlers.tables.seasons import named_in_season, season_of, with_season_game
 from handlers.venues import TableKey
 from infra.logs import count
 from infra.store import Item
@@ -34,16 +34,18 @@ class Result(NamedTuple):
     key: TableKey
     ended: GameEnded | Unfinished
     people: Mapping[PlayerId, Person]
-    season: Loaded[Season] | None
-    """The group's, if one is running."""
+    season: tuple[str, Loaded[Season]] | None
+    """The one that it was dealt in, and its item's name."""
     was_warned: bool
     """Whether its lobby said that the season is full."""
 
     @property
     def standings(self) -> list[Standing]:
-        """Those to count: no computer players, and nobody who has asked to be forgotten."""
+        """Those to count: no computer, nobody who was kicked, and nobody who has been forgotten."""
         finished = self.ended.standings if isinstance(self.ended, GameEnded) else ()
-        return [standing for standing in finished if standing.player in self.people]
+        return [
+            standing for standing in finished if standing.counts and standing.player in self.people
+        ]
 
 
 async def _careers(bot: Bot, result: Result) -> list[Item]:
@@ -74,16 +76,19 @@ async def _league(bot: Bot, result: Result) -> list[Item]:
     if not result.standings or not result.key.venue.keeps_league:
         return []
     pages = await load_pages(bot, result.key.home)
-    before = {player: stats for player, (_, stats) in members_on(pages).items()}
-    after = with_game(before, result.standings)
-    records = {player: (result.people[player].name, stats) for player, stats in after.items()}
+    members = members_on(pages)
+    after = with_game({player: each.stats for player, each in members.items()}, result.standings)
+    records = {
+        player: members.get(player, Member(result.people[player].name))._replace(stats=stats)
+        for player, stats in after.items()
+    }
     return await pages_with(bot, result.key.home, pages, records)
 
 
 async def _season(bot: Bot, result: Result) -> list[Item]:
     if result.season is None or not named_in_season(result.ended):
         return []
-    season, version = result.season
+    name, (season, version) = result.season
     season = with_season_game(
         season,
         result.ended,
@@ -92,7 +97,7 @@ async def _season(bot: Bot, result: Result) -> list[Item]:
         bot.now(),
         was_warned=result.was_warned,
     )
-    return [SEASONS.pack(result.key.home, season, version, bot.now())]
+    return [SEASONS.pack(name, season, version, bot.now())]
 
 
 async def _usage(bot: Bot, result: Result) -> list[Item]:
@@ -130,10 +135,9 @@ async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
         return stored
     if (await PAUSE.load(bot, EVERYWHERE)).value.until > bot.now():
         raise TryLater("an export is being made")
-    season = await SEASONS.load(bot, key.home) if key.venue.keeps_league else None
-    running = season if season and season.value.is_running else None
     ended = stored.uncounted[0]
-    result = Result(key, ended, stored.people, running, stored.past_the_season == ended.game)
+    season = await season_of(bot, key.home, ended.began_at) if key.venue.keeps_league else None
+    result = Result(key, ended, stored.people, season, stored.past_the_season == ended.game)
     if key.part:  # Before the write, after which nothing would do it again.
         await bot.wakeups.send(Wakeup(str(key.whole), NUDGE, 0), 0)
     items = [item for follow in FOLLOW_A_RESULT for item in await follow(bot, result)]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from engine.table.actions import Arrive, Precondition
 from handlers.bot import Bot
+from handlers.stored.league import Member
 from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.stored_table import TABLES, Person, StoredTable
 from handlers.tables.caller import Caller
@@ -16,6 +17,7 @@ from handlers.tables.listing import SEAT_GRACE, leave_finished_like, list_table,
 from handlers.tables.outcome import Outcome, Refused, table_view
 from handlers.tables.presence import refreshed
 from handlers.tables.publishing import save_and_deliver
+from handlers.tables.roster import enrol, with_labels
 from handlers.tables.transitions import apply, with_person
 from handlers.tables.writer import Check
 from handlers.venues import TableKey
@@ -64,6 +66,8 @@ async def ask_for_seat(
     assert me is not None
     profile = await list_table(bot, key, me, is_reachable=not caller.group)
     caller = caller._replace(profile=profile)
+    known_as = Member(caller.name, surname=caller.surname, handle=caller.handle)
+    members = await enrol(bot, key.home, me, known_as) if key.venue.keeps_league else {}
 
     def introduce(stored: StoredTable) -> StoredTable:
         # An update need not say their language, and then the table's is the best guess.
@@ -73,7 +77,8 @@ async def ask_for_seat(
         person = replace(
             refreshed(known, caller, key.venue), novice=not profile.taught, blocked=blocked
         )
-        return sit(replace(stored, people={**stored.people, me: person}), profile.reachable)
+        stored = with_labels(replace(stored, people={**stored.people, me: person}), members)
+        return sit(stored, profile.reachable)
 
     def arrive(stored: StoredTable) -> StoredTable:
         return apply(bot, key, with_person(stored, me, blocked=False), Arrive(me))

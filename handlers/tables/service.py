@@ -39,6 +39,7 @@ from handlers.tables.operations import (
     perform,
 )
 from handlers.tables.outcome import Outcome, TableView, table_view
+from handlers.tables.searches import stop_searches
 from handlers.tables.seats import ask_for_seat
 from handlers.venues import Door, TableKey, Venue
 
@@ -61,6 +62,7 @@ async def open_table(
     secret = new_secret(bot.rng) if key.venue.door is Door.LINK else 0
 
     def open_lobby(stored: StoredTable, reachable: bool = True) -> StoredTable:
+        owner = stored.chat.owner
         usual = _usual_options(key, group, stored.table.last_options, rematch=rematch)
         # Someone has just been heard here, so a chat that was failing deserves another try.
         waits = stored.outbox.waits.items()
@@ -74,7 +76,12 @@ async def open_table(
         if key.venue.door is Door.LINK and caller.id:
             if stored.secret and caller.id not in stored.invited:
                 raise Refusal(Why.OLD_LINK)
-            stored = replace(with_guest(stored, caller.id), secret=stored.secret or secret)
+            named = replace(
+                chat, owner=owner if owner in stored.people else next(iter(stored.people))
+            )
+            stored = replace(
+                with_guest(stored, caller.id), secret=stored.secret or secret, chat=named
+            )
         elif not rematch:
             stored = replace(stored, invited=())
         stored = perform(
@@ -119,6 +126,7 @@ async def act(
             await act(bot, part, Caller(caller.request_id), action)
     if isinstance(action, Begin):
         await note_deal(bot, key, outcome.view)
+        await stop_searches(bot, key, outcome.view)
     return outcome
 
 

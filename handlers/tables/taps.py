@@ -45,5 +45,5 @@ def _is_recent(tap: LastTap, now: int) -> bool:
 
 def _has_picked(stored: StoredTable, player: PlayerId | None) -> bool:
     game = stored.table.stage
-    seat = game.contender(player or 0) if isinstance(game, Game) and not game.chooser else None
-    return seat is not None and seat.pick is not None
+    seat = game.contender(player or 0) if isinstance(game, Game) else None
+    return seat is not None and seat.pick is not None and not seat.stood_in

@@ -22,9 +22,11 @@ from engine.table.events import (
 from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Lobby, Split, Table
 from engine.table.step import step
+from engine.table.views import view_of
 from handlers.bot import Bot
 from handlers.delivery import budget
 from handlers.delivery.outbox import (
+    append,
     lobby_holders,
     owed,
     owing_nothing_to,
@@ -34,8 +36,8 @@ from handlers.delivery.outbox import (
 )
 from handlers.delivery.urgency import contact_with
 from handlers.stored.group import ban_mark
-from handlers.stored.stored_table import TABLE_CHAT, Recipient, StoredTable
-from handlers.venues import TableKey, Venue
+from handlers.stored.stored_table import TABLE_CHAT, News, Recipient, SeatKept, StoredTable
+from handlers.venues import Door, TableKey, Venue
 
 
 def apply(
@@ -58,17 +60,34 @@ def apply(
         stored = replace(stored, invited=())  # Or /again and /stop would be a way to pester them.
     stored = post(stored, events, key.venue, bot.now())
     is_over = any(isinstance(event, GameEnded | AllEnded | Closed) for event in events)
-    return replace(stored, watchers=()) if is_over else stored
+    return _after_the_game(stored, key.venue) if is_over else stored
+
+
+def _after_the_game(stored: StoredTable, venue: Venue) -> StoredTable:
+    if venue.door is Door.LINK and stored.table.stage is None:
+        stored = tell(stored, SeatKept(), *stored.table.next_up)
+    return replace(stored, watchers=(), muted=())
+
+
+def tell(stored: StoredTable, news: News, *players: PlayerId | None) -> StoredTable:
+    """For what the engine knows nothing of."""
+    told = tuple(p for p in players if p in stored.people and not stored.people[p].blocked)
+    return replace(stored, outbox=append(stored.outbox, news, told))
 
 
 def _with_guests_after(event: Event, stored: StoredTable, venue: Venue) -> StoredTable:
     """Who is asked to a rematch: the last game's players, apart from those who walked out."""
     match event:
+        case Departed(player, kicked=True) if view_of(stored.table).is_out(player):
+            return replace(shown_out(stored, player), muted=(*stored.muted, player))
         case Departed(player, kicked, from_lobby) if kicked or not from_lobby:
             return shown_out(stored, player)
         case GameEnded(standings=ranks) | Unfinished(standings=ranks) if venue.has_rematches:
-            players = (each.player for each in ranks if is_person(each.player) and not each.left)
-            return replace(stored, invited=tuple(p for p in players if p in stored.invited))
+            players = [each.player for each in ranks if is_person(each.player) and not each.left]
+            if venue.door is Door.LINK:  # They have no group in which to see the next lobby.
+                players += (*stored.watchers, *stored.table.next_up)
+            asked = (player for player in dict.fromkeys(players) if player in stored.invited)
+            return replace(stored, invited=tuple(asked))
         case RoundDealt(round=1, players=players) | DraftOpened(1, players) if venue.has_rematches:
             guests = dict.fromkeys((*stored.invited, *filter(is_person, players)))
             return replace(stored, invited=tuple(guests))
@@ -136,7 +155,9 @@ def tidy(stored: StoredTable, now: int) -> StoredTable:
         stored = replace(stored, announce_at=None, barred=())
     if outbox.pending or stored.uncounted:
         return stored  # They may name anyone.
-    known = _named_by(stored.table).union(stored.invited, stored.watchers, outbox.posted)
+    known = _named_by(stored.table).union(
+        stored.invited, stored.watchers, outbox.posted, [stored.chat.owner]
+    )
     return replace(
         stored,
         people={player: person for player, person in stored.people.items() if player in known},
@@ -153,7 +174,9 @@ def _named_by(table: Table) -> set[Recipient | None]:
         case Game(seats=seats, barred=barred):
             named.update((*barred, *(seat.player for seat in seats)))
         case Split(host=host, parts=parts, barred=barred, orders=orders):
-            named.update((host, *barred, *(order.player for order in orders)))
+            named.update(
+                (host, *barred, *(p for order in orders for p in (order.player, order.host)))
+            )
             named.update(*(part.players for part in parts))
     named.update(*(part.players for part in table.last_parts))
     if table.result:

@@ -19,16 +19,19 @@ from engine.table.state import Game, Lobby, Split
 from engine.table.timers import waits_until
 from engine.table.views import position_of, view_of
 from handlers.bot import Bot
+from handlers.delivery.outbox import append
 from handlers.delivery.reviews import send_review
 from handlers.delivery.subscribers import tell_subscribers
 from handlers.delivery.urgency import contact_with
 from handlers.stored.controls import CONTROLS, EVERYWHERE
 from handlers.stored.retry import identify, persist
-from handlers.stored.stored_table import StoredTable
+from handlers.stored.stored_table import TABLE_CHAT, SeasonOver, SeasonWait, StoredTable
 from handlers.tables.groups import note_deal
 from handlers.tables.parts import tend_parts
 from handlers.tables.publishing import deliver, save_and_deliver
 from handlers.tables.results import count_results
+from handlers.tables.searches import stop_searches
+from handlers.tables.seasons import crown
 from handlers.tables.transitions import apply
 from handlers.tables.writer import LEASE_SECONDS, TableWriter, thinkers
 from handlers.venues import TableKey
@@ -81,8 +84,30 @@ async def wake(bot: Bot, wakeup: Wakeup) -> None:
             await count_results(bot, key, stored)
         if was_lobby:
             await note_deal(bot, key, view_of(stored.table))
+            await stop_searches(bot, key, view_of(stored.table))
         if announces:
             await _announce(bot, key, stored)
+        for wait in stored.due_season_waits:
+            if wait.not_before <= bot.now():
+                await _end_season(bot, key, wait)
+
+
+async def _end_season(bot: Bot, key: TableKey, wait: SeasonWait) -> None:
+    """If another table still plays in it, that one will do this."""
+    season, awaited = await crown(bot, key.home, wait.season, told_at=str(key))
+
+    def note(stored: StoredTable) -> StoredTable:
+        if wait not in stored.season_waits:
+            return stored
+        waits = [other for other in stored.season_waits if other != wait]
+        if (key, wait.game) in awaited:  # One of its parts has yet to be counted.
+            waits.append(replace(wait, not_before=bot.now() + LEASE_SECONDS))
+        elif season.told_at == str(key):
+            news = append(stored.outbox, SeasonOver(wait.season), (TABLE_CHAT,))
+            stored = replace(stored, outbox=news)
+        return replace(stored, season_waits=tuple(waits))
+
+    await save_and_deliver(bot, key, note)
 
 
 async def _announce(bot: Bot, key: TableKey, read: StoredTable) -> None:

@@ -13,11 +13,13 @@ name. The named one is then only a safety net, and may come a minute late.
 
 import math
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from engine.players import is_person
+from engine.table.seating import is_all_away
 from engine.table.state import Ask, Game, Split
 from engine.table.timers import next_due
 from handlers.bot import Bot
@@ -34,7 +36,7 @@ from infra.allowance import CROWD_LASTS, Allowance
 from infra.connection import CALL_TIMEOUT
 from infra.logs import about_table
 from infra.store import Item
-from infra.wakeups import LONGEST_DELAY, NUDGE, Wakeup
+from infra.wakeups import LONGEST_DELAY, NUDGE, QueueUnavailable, Wakeup
 
 Edit: TypeAlias = Callable[[StoredTable], StoredTable]
 Check: TypeAlias = Callable[[], Awaitable[None]]
@@ -101,6 +103,10 @@ class TableWriter:
         if self._has_news_to_queue(loaded.value, stored, now):
             await self._queue(NUDGE, loaded.version, least_delay)
         await self.write(Loaded(stored, loaded.version), *along)
+        if self.key.part and is_all_away(loaded.value.table) != is_all_away(stored.table):
+            # Its group should hear. Failing this, the split looks at its tables now and then.
+            with suppress(QueueUnavailable):
+                await bot.wakeups.send(Wakeup(str(self.key.whole), NUDGE, 0), 0)
         with about_table(str(self.key)):  # One of a split's tables may be written for the whole.
             log_changes(loaded.value, stored)
         return stored
@@ -190,6 +196,7 @@ def _next_look(stored: StoredTable, now: int, allowance: Allowance) -> int | Non
         times.append(now)
     if isinstance(whole := stored.table.stage, Split):
         times.append(now if whole.orders else now + LONGEST_DELAY)
+    times += [wait.not_before for wait in stored.due_season_waits]
     if stored.announce_at is not None:
         times.append(stored.announce_at)
     if stored.uncounted and (idle := now - stored.table.active_at) < COUNTING_TRIED_FOR:

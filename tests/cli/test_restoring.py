@@ -47,7 +47,7 @@ def games_counted(live, group, people):
     return {
         len(live.run(SEASONS.get(live.bot, group.home)).games),
         *(live.run(CAREERS.get(live.bot, p.id)).stats.games for p in people),
-        *(members[p.id][1].games if p.id in members else 0 for p in people),
+        *(members[p.id].stats.games if p.id in members else 0 for p in people),
     }
 
 

@@ -1,6 +1,5 @@
 """Nobody loses a move, a seat or a rating to trouble that the bot knows of."""
 
-import itertools
 import re
 import time
 
@@ -349,11 +348,13 @@ def test_a_message_that_can_never_go_gives_way_to_a_note_and_the_question(
 
 
 def test_a_slow_machine_is_no_crowd_on_the_virtual_clock(world, four, monkeypatch):
-    real, calls = time.monotonic, itertools.count()
-    # Two real seconds pass in every call.
-    world.wire.intercept = lambda *_: monkeypatch.setattr(
-        time, "monotonic", lambda late=2 * next(calls): real() + late
-    )
+    real, late = time.monotonic, [0]
+    monkeypatch.setattr(time, "monotonic", lambda: real() + late[0])
+
+    def take_real_time(method, _):
+        late[0] += 2 * (method == "sendPhoto" or len(world.telegram.calls) % 2)
+
+    world.wire.intercept = take_real_time
     for host in four:
         world.game(host, world.person("Guest"))
     assert not world.bot.allowance.is_short

@@ -123,7 +123,7 @@ def test_every_players_record_is_kept_and_no_write_grows_with_them(world, monkey
     pages = [item for item in world.store.scan() if item.key.sk == "league"]
     assert sorted(len(KINDS["league"].open(item, 0).value.members) for item in pages) == [2, 3, 3]
     members = world.run(league.members_of(world.bot, group.home))
-    assert [members[p.id][1].games for p in people] == [2, 1, 1, 1, 1, 1, 1, 2]
+    assert [members[p.id].stats.games for p in people] == [2, 1, 1, 1, 1, 1, 1, 2]
     people[0].says("/top", group)
     assert all(person.name in group.last_text for person in people)
     people[4].says("/forget yes")

@@ -1,6 +1,6 @@
 """The model of the table. It is shown each write, and plays the game again by its own rules.
 
-From the store it takes only what it cannot know: the deal, the moves, who left, who watches.
+From the store it takes only what it cannot know: the deal, the moves, departures and watchers.
 """
 
 import math
@@ -68,6 +68,7 @@ class History:
         self._watchers = [
             w for w in self.stored.watchers if self._names[w] != leaver and not self.is_blocked(w)
         ]
+        self._muted = {*self.stored.muted, *stored.muted}
         before, after, self.stored = self.stored.table, stored.table, stored
         self.moved, self.played_for, self.round_ended = set(), {}, False
         if before == after:
@@ -109,7 +110,7 @@ class History:
             self._follow_picks(game)
             return
         if result:
-            self._end_game({each.player for each in result.standings if each.kicked})
+            self._end_game(result.standings)
         self._clear_picks()
         self.deals[-1].until, self.match = self.weather.clock(), None
 
@@ -120,7 +121,7 @@ class History:
         totals, lasted = dict.fromkeys(players, 0), dict.fromkeys(players, 1)
         self.match = Match(table.result.game, table.last_options, totals, lasted, players)
         self.left = self.match.left = {each.player for each in standings if each.left}
-        self._end_game({each.player for each in standings if each.kicked})
+        self._end_game(standings)
         self.match = None
 
     def _deal(self, game):
@@ -269,24 +270,28 @@ class History:
         totals = {p: match.totals[p] for p in deal.hands if p not in match.left}
         match.playing_on = rules.next_round(match.options, match.number, totals)
 
-    def _end_game(self, kicked):
-        match = self.match
+    def _end_game(self, stored):
+        match, kicked = self.match, {each.player for each in stored if each.kicked}
+        struck_off = {each.player for each in stored if each.kicked and not each.was_away}
+        forfeit = {each.player for each in stored if each.forfeits}
         if rules.can_go_on([player for player in match.playing_on if player not in match.left]):
             raise Violation("The game ended, though the rules say that it goes on")
-        places = rules.places(match.totals, match.lasted, match.left)
+        places = rules.places(match.totals, match.lasted, match.left, struck_off)
         standings = [(place, self._name_of(p), match.totals[p]) for p, place in places.items()]
         self.results[match.id] = ("game", *sorted(standings))
         if re.search("kick|ban", self._errand.what):  # That ends their watching too.
             self._watchers = [watcher for watcher in self._watchers if watcher not in kicked]
         self._tell(self.results[match.id], [TABLE_CHAT, *places])
-        self.points.update(rules.points({p: n for p, n in places.items() if p > 0}, kicked))
-        self.games.update(list(places))
-        self.wins.update(p for p, place in places.items() if place == 1 and p not in match.left)
+        counted = {player: place for player, place in places.items() if player not in struck_off}
+        points = rules.points({player: n for player, n in counted.items() if player > 0})
+        self.points.update({player: n for player, n in points.items() if player not in forfeit})
+        self.games.update(list(counted))
+        self.wins.update(p for p, n in counted.items() if n == 1 and p not in match.left | forfeit)
 
     def _tell(self, outcome, chats):
         self.weather.tally["seen", f"{outcome[0]}s finished"] += 1
         self.weather.note(f"outcome: {outcome}")
-        staying = (chat for chat in chats if chat not in self.match.left)
+        staying = (chat for chat in chats if chat not in {*self.match.left, *self._muted})
         self._announce(outcome, dict.fromkeys((*staying, *self._watchers)))
         self.weather.tally["seen", "outcomes owed to watchers"] += len(self._watchers)
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from handlers.stored.league import LEAGUES
+from handlers.stored.league import LEAGUES, Member
 from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
 from tests.simulation.weather import Violation
@@ -27,8 +27,7 @@ def check_records(cast, audits, items):
     for person in cast.people:
         check(person, stored(CAREERS, person.id).stats, audits)
         for home, in_group in groups.items():
-            _, record = stored(LEAGUES, home).members.get(person.id, ("", None))
-            check(person, record, in_group)
+            check(person, stored(LEAGUES, home).members.get(person.id, Member()).stats, in_group)
     for home, in_group in groups.items():
         season = stored(SEASONS, home)
         points = {season.entrants[rank.entrant].player: rank.points for rank in season.standings()}

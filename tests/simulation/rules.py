@@ -1,6 +1,5 @@
 """The rules once more, sharing no code with the engine."""
 
-import math
 from fractions import Fraction
 
 
@@ -53,19 +52,18 @@ def can_go_on(players):
     return len(players) > 1 and any(player > 0 for player in players)
 
 
-def places(totals, lasted, left):
+def places(totals, lasted, left, struck_off):
     def result(player):
-        return -lasted[player], player in left, totals[player]
+        return player in struck_off, -lasted[player], player in left, totals[player]
 
     return {p: 1 + sum(result(other) < result(p) for other in totals) for p in totals}
 
 
-def points(places, kicked):
+def points(places):
     """A season's: the percentage of the others that each has beaten, with a tie as half."""
     given = {}
     for player, place in places.items():
-        others = [n * (rival not in kicked) for rival, n in places.items() if rival != player]
-        if others and player not in kicked:
+        if others := [n for rival, n in places.items() if rival != player]:
             beaten = sum(other > place for other in others) + Fraction(others.count(place), 2)
-            given[player] = math.floor(100 * beaten / len(others) + Fraction(1, 2))
+            given[player] = 100 * beaten / len(others)
     return given

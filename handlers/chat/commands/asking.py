@@ -7,10 +7,11 @@ from functools import partial
 from engine.cards import HIGHEST_CARD, ROW_COUNT
 from engine.computer.hint import hint as advise
 from engine.options import Helpers
+from engine.table.actions import TakeHint
 from engine.table.refusals import Refusal, Why
 from engine.table.views import Ask, GameView
 from handlers.chat import typed
-from handlers.chat.finding import playing_at, tables_of, with_parts
+from handlers.chat.finding import act, playing_at, tables_of, with_parts
 from handlers.chat.replies import EarlyReply, Manner, Reply, send_here
 from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
@@ -135,6 +136,7 @@ async def hint(request: Request) -> Reply | None:
             raise Refusal(Why.STALE)
         if scene.view.hand is None or not hands.may_move(scene):
             return Reply(voice, voice.t("You have no move to make just now."))
+        await act(request, scene.key, TakeHint(request.sender.id))
         position = scene.view.hand.position
         advice = await request.bot.offload(partial(advise, position, position.seed))
         if view.ask is Ask.CARD:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine.players import PlayerId
+from engine.table.actions import Actor
 from engine.table.refusals import Refusal, Why
 from handlers.chat import typed
 from handlers.chat.finding import table_of, with_parts
@@ -10,16 +11,18 @@ from handlers.chat.hosted import require_admin
 from handlers.chat.replies import EarlyReply, Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
+from handlers.chat.whom import pointed_at
 from handlers.messages.buttons import plain_button
-from handlers.messages.speech.names import told_apart
+from handlers.messages.speech.names import labels_of, told_apart
 from handlers.messages.speech.spelling import normal
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.group import MOST_BANNED, Group, ban_mark
+from handlers.stored.league import Member, Members, members_of
 from handlers.stored.once import once, took_effect
-from handlers.stored.stats import CAREERS
 from handlers.tables import service
 from handlers.tables.caller import Caller
 from handlers.tables.operations import Decline, Interrupt
+from handlers.tables.roster import enrol
 
 # More would not fit under one message. The others can be named, or replied to.
 MOST_LISTED = 50
@@ -32,7 +35,9 @@ async def ban(request: Request) -> Reply:
         await request.lookups.home(),
         await voice_for(request, for_chat=True),
     )
-    player, name = await _whom_to_ban(request, voice)
+    player, member = await _whom_to_ban(request, voice, await members_of(bot, home.id))
+    # First, so that /forget can find their name here.
+    name = labels_of(await enrol(bot, home.id, player, member))[player]
     mark = ban_mark(home.id, player)
 
     def add(group: Group) -> Group:
@@ -41,14 +46,12 @@ async def ban(request: Request) -> Reply:
             raise EarlyReply(voice, full)
         return replace(group.without_notifying([player]), banned={**group.banned, mark: name})
 
-    # First, so that /forget can find their name there.
-    await CAREERS.update(
-        bot, player, lambda old: replace(old, groups=tuple(dict.fromkeys((*old.groups, home.id))))
-    )
     home = await request.lookups.update_group(once(request.id, add))
     for key in home.tables if mark in home.group.banned else ():
         await service.act(bot, key, Caller(), Interrupt())
-        await service.act(bot, key, Caller(request.id), Decline(player, is_banned=True))
+        await service.act(
+            bot, key, Caller(request.id), Decline(player, Actor(request.caller.id, is_admin=True))
+        )
     text = voice.t("{name} is banned from this group's games.", name=_shown(voice, name))
     return Reply(voice, text, Manner.MESSAGE)
 
@@ -60,10 +63,15 @@ async def unban(request: Request) -> Reply | None:
         return None
     if not group.banned:
         return Reply(voice, voice.t("Nobody is banned here."))
-    if request.replied_to and not request.argument:
-        mark = ban_mark(home, request.replied_to.id)
-    else:
-        mark = _chosen(request, voice, group.banned)
+    members = await members_of(request.bot, home)
+    labels = {ban_mark(home, player): label for player, label in labels_of(members).items()}
+    names = {mark: labels.get(mark, name) for mark, name in group.banned.items()}
+    marks = {ban_mark(home, player): player for player in members}
+    named = _named(request, voice, names)
+    player = pointed_at(request, voice, _handles(members), marks.get(named or 0))
+    mark = ban_mark(home, player) if player else None if named in marks else named
+    if mark is None:
+        raise _question(request, voice, names)
     if mark not in group.banned:
         return Reply(voice, voice.t("That person is not banned."))
 
@@ -73,41 +81,53 @@ async def unban(request: Request) -> Reply | None:
         )
 
     await request.lookups.update_group(once(request.id, lift))
-    text = voice.t("{name} is no longer banned.", name=_shown(voice, group.banned[mark]))
+    text = voice.t("{name} is no longer banned.", name=_shown(voice, names[mark]))
     return Reply(voice, text, Manner.MESSAGE)
 
 
-async def _whom_to_ban(request: Request, voice: Voice) -> tuple[PlayerId, str]:
-    if (author := request.replied_to) and author.id != request.sender.id and not request.argument:
-        return author.id, author.name
+async def _whom_to_ban(request: Request, voice: Voice, members: Members) -> tuple[PlayerId, Member]:
     whole = await service.look(request.bot, await table_of(request), None)
     tables = (*await with_parts(request, [whole]), whole)
-    people = {player: person for table in tables for player, person in table.people.items()}
-    names = {
-        player: person.name for player, person in people.items() if player != request.sender.id
+    here = {
+        p: Member(each.name, handle=each.handle) for t in tables for p, each in t.people.items()
     }
-    player = _chosen(request, voice, names)
-    if player not in names:
+    given = {each.id: each.as_member for each in (request.replied_to, request.mentioned) if each}
+    known = members | {p: each for p, each in here.items() if p not in members} | given
+    labels = labels_of(known)
+    names = {player: labels[player] for player in here if player != request.sender.id}
+    player = pointed_at(request, voice, _handles(known), _named(request, voice, names))
+    if player in (None, request.sender.id):
+        raise _question(request, voice, names)
+    if player not in known:
         raise Refusal(Why.STALE)
-    return player, names[player]
+    return player, known[player]
 
 
-def _chosen(request: Request, voice: Voice, names: dict[int, str]) -> int:
-    """By a button or a name. Raises the question otherwise."""
+def _handles(members: Members) -> dict[PlayerId, int]:
+    return {player: each.handle for player, each in members.items()}
+
+
+def _labels(voice: Voice, names: dict[int, str]) -> dict[int, str]:
+    return told_apart({n: name or voice.t("Player") for n, name in names.items()}, reserved=set())
+
+
+def _named(request: Request, voice: Voice, names: dict[int, str]) -> int | None:
+    """By a button or a name. There are no numbers to type, since the list shifts."""
     if request.tap and (number := typed.number(request.argument)):
         return number
-    # No numbers to type, since the list shifts as people come and go.
-    labels = told_apart({n: name or voice.t("Player") for n, name in names.items()}, reserved=set())
-    for number, label in labels.items():
-        if request.argument and request.argument == normal(label):
-            return number
+    labels = _labels(voice, names).items()
+    return next((n for n, label in labels if request.argument == normal(label) != ""), None)
+
+
+def _question(request: Request, voice: Voice, names: dict[int, str]) -> EarlyReply:
+    labels = _labels(voice, names)
     listed = dict(list(labels.items())[-MOST_LISTED:])
     question = voice.t(
         "Who? Tap them, add their name to /{command}, or send it as a reply to their message.",
         command=request.command,
     )
     keyboard = [[plain_button(label, request.command, str(n))] for n, label in listed.items()]
-    raise EarlyReply(
+    return EarlyReply(
         voice, lines(question, voice.series(map(voice.quote, listed.values()))), keyboard
     )
 

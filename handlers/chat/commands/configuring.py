@@ -36,7 +36,11 @@ async def options(request: Request) -> Reply | None:
             parts.append(
                 lines(
                     bold(scene.table_name),
-                    option_lines(voice, scene.view.stage.options, players_expected(scene)),
+                    option_lines(
+                        voice,
+                        scene.venue.as_played(scene.view.stage.options),
+                        players_expected(scene),
+                    ),
                     how if scene.view.lobby and scene.view.lobby.host else "",
                 )
             )
@@ -54,7 +58,7 @@ async def set_options(request: Request) -> Reply | None:
     key = await hosted_table(request, is_lobby)
     table = (await act_as_host(request, key, lambda by: SetOptions(by, changes))).view
     voice, stage = await voice_for(request, table), table.stage
-    labels = option_labels(voice, stage.options) if stage else {}
+    labels = option_labels(voice, key.venue.as_played(stage.options)) if stage else {}
     start = start_line(await scene_for(request, table), request.bot.now())
     labels["start"] = start or voice.t("Start: by hand")
     return Reply(voice, lines(*(labels.get(name, "") for name in changes)), Manner.NOTE)

@@ -7,6 +7,7 @@ the person's settings, and only for a few minutes, so no old button erases anyth
 from msgspec.structs import replace
 
 from handlers.chat import typed
+from handlers.chat.questions import QUESTION_LASTS, remember
 from handlers.chat.replies import Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
@@ -15,8 +16,6 @@ from handlers.stored.once import RequestId, remembering, took_effect
 from handlers.stored.profile import Profile
 from handlers.stored.stats import CAREERS, Career
 from handlers.tables.erasing import erase
-
-QUESTION_LASTS = 10 * 60
 
 
 async def forget(request: Request) -> Reply:
@@ -45,6 +44,7 @@ async def forget(request: Request) -> Reply:
 
 async def _ask(request: Request) -> Reply:
     await _note(request, request.id.aside)  # Which marks it as a question.
+    await remember(request, "forget yes", "forget no")
     voice, question = await voice_for(request), f"{request.id.number} {request.bot.now()}"
     text = voice.t(
         "This erases your settings, records and ratings for good, and takes you out of any "

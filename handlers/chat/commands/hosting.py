@@ -17,10 +17,12 @@ from handlers.chat.replies import EarlyReply, Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.vocabulary import in_english
 from handlers.chat.voices import scene_for, voice_for
+from handlers.chat.whom import pointed_at
 from handlers.messages.controls import host_menu
 from handlers.messages.scene import Scene
 from handlers.messages.speech.spelling import normal
-from handlers.messages.speech.voice import bold, lines
+from handlers.messages.speech.voice import Voice, bold, lines
+from handlers.messages.story.of_a_club import stalled_part
 from handlers.tables.operations import Visit
 from handlers.tables.outcome import TableView
 from handlers.venues import TableKey
@@ -55,17 +57,27 @@ async def pause(request: Request) -> None:
     await act_as_host(request, await hosted_table(request, _is_running, numbered=True), do.Pause)
 
 
-async def resume(request: Request) -> None:
+async def resume(request: Request) -> Reply | None:
     key = await hosted_table(
         request, lambda t: (game := t.game or t.split) and game.paused, numbered=True
     )
-    has_arrived = request.has_arrived or (await act(request, key, Visit())).arrived
+    visit = await act(request, key, Visit())
+    has_arrived, parts = request.has_arrived or visit.arrived, visit.view.parts
+    stalled = [n for n, part in enumerate(parts, 1) if part.all_away] if visit.view.split else []
+    for number in stalled:
+        if request.sender.id in parts[number - 1].players:
+            has_arrived |= (await act(request, key._replace(part=number), Visit())).arrived
     try:
         await act_as_host(request, key, do.Resume)
-    except Refusal:
+    except Refusal as refusal:
         # With everyone away, asking was itself the return that the game was waiting for.
-        if not has_arrived:
-            raise
+        if has_arrived:
+            return None
+        if stalled and refusal.why is Why.NOT_PAUSED:
+            voice = await voice_for(request)
+            return Reply(voice, lines(*(stalled_part(voice, number) for number in stalled)))
+        raise
+    return None
 
 
 async def stop(request: Request) -> None:
@@ -151,12 +163,10 @@ async def _scene_for_host(request: Request, key: TableKey) -> Scene:
 
 
 async def _whom(request: Request, key: TableKey, eligible: Callable[[PlayerId], bool]) -> PlayerId:
-    """The player meant: by a button, a reply, a name, or a number from the list."""
+    """The player meant: by a button, a mention, a reply, a name, or a number from the list."""
     argument = request.argument
     if request.tap and argument.removeprefix("#").removeprefix("-").isdecimal():
         return int(argument.removeprefix("#"))
-    if request.replied_to and request.replied_to.id != request.sender.id and not argument:
-        return request.replied_to.id
     scene = await _scene_for_host(request, key)
     voice, stage = scene.voice, scene.view.stage
     assert stage is not None
@@ -172,12 +182,9 @@ async def _whom(request: Request, key: TableKey, eligible: Callable[[PlayerId], 
         for number, player in enumerate(seats, 1)
         if player in present and eligible(player)
     }
-    if argument == "computer" and (computers := [p for p in listed.values() if not is_person(p)]):
-        return computers[-1]
-    for number, player in listed.items():
-        name = normal(voice.plain_name(player))
-        if argument == str(number) or (argument == name and not name.isdecimal()):
-            return player
+    handles = {player: person.handle for player, person in voice.people.items()}
+    if player := pointed_at(request, voice, handles, _named(voice, argument, listed)):
+        return player
     question = voice.t(
         "Which player? Tap one, or send /{command} with their number.", command=request.command
     )
@@ -188,3 +195,14 @@ async def _whom(request: Request, key: TableKey, eligible: Callable[[PlayerId], 
     ]
     title = "" if request.in_group else bold(scene.table_name)
     raise EarlyReply(voice, lines(title, question, *choices), keyboard)
+
+
+def _named(voice: Voice, argument: str, listed: dict[int, PlayerId]) -> PlayerId | None:
+    if argument == "computer" and (computers := [p for p in listed.values() if not is_person(p)]):
+        return computers[-1]
+    if argument.isdecimal():
+        return listed.get(int(argument))
+    by_label = [p for p in listed.values() if argument == normal(voice.plain_name(p))]
+    people = ((p, voice.people.get(p)) for p in listed.values())
+    found = by_label or [p for p, person in people if person and argument == normal(person.name)]
+    return found[0] if argument and len(found) == 1 else None

@@ -16,7 +16,7 @@ from handlers.messages.buttons import plain_button
 from handlers.messages.controls import share_button
 from handlers.messages.lobby import link_line
 from handlers.messages.preferences import ways_keyboard
-from handlers.messages.speech.voice import lines
+from handlers.messages.speech.voice import bold, lines
 from handlers.tables.operations import Decline, FollowLink, ReplaceLink, ShowLobby
 from handlers.tables.outcome import Outcome, Refused, TableView
 from handlers.tables.service import open_table
@@ -79,7 +79,7 @@ async def follow_link(request: Request, payload: str) -> Reply | None:
             raise
         if refused.view.stage and refused.view.has_seat(me):
             return await seat_reply(request, Outcome(refused.view))
-        if refused.view.stage:
+        if refused.view.active_at:
             old = voice.t("That link is old: the host has replaced it. Ask for the new one.")
         else:
             old = voice.t("That link is old: its table has closed. Ask for a new one.")
@@ -87,6 +87,12 @@ async def follow_link(request: Request, payload: str) -> Reply | None:
     if outcome.view.stage and me in outcome.view.stage.players:
         return await seat_reply(request, outcome)
     scene = await scene_for(request, outcome.view)
+    if outcome.view.stage is None:
+        between = voice.t(
+            "This table is between games. I will tell you when the next opens, or /again opens it."
+        )
+        again = scene.button(voice.t("Play again"), "again", style="primary")
+        return Reply(voice, lines(bold(scene.table_name), between), keyboard=[[again]])
     keyboard = [[scene.game_button(voice.t("Watch"), "watch", style="primary")]]
     if outcome.view.lobby:
         late = lines((await seat_reply(request, outcome)).text, voice.t("/watch follows its game."))

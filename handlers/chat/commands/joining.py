@@ -5,7 +5,7 @@ from engine.table.actions import Join, Leave
 from engine.table.refusals import Refusal, Why
 from handlers.chat import typed
 from handlers.chat.commands.watching import stop_watching
-from handlers.chat.finding import act, playing_at, table_of, tables_of
+from handlers.chat.finding import act, playing_at, table_of, tables_of, with_parts
 from handlers.chat.replies import EarlyReply, Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
@@ -126,12 +126,18 @@ async def leave(request: Request) -> Reply | None:
     else:
         known = await tables_of(request)
         tables = playing_at(request, known)
-        if not tables and any(me in table.watchers for table in known):
+        if not tables and any(me in table.watchers or table.is_out(me) for table in known):
             return await stop_watching(request)
         if not tables:
             raise Refusal(Why.NOT_PLAYING)
         key = await choose_table(request, tables, tables, typed.number(request.argument))
-    was_waiting = me in (await look(request.bot, key, None)).next_up
+    table = await look(request.bot, key, None)
+    was_waiting, is_out = (
+        me in table.next_up,
+        any(t.is_out(me) for t in await with_parts(request, [table])),
+    )
+    if is_out and not was_waiting:
+        return await stop_watching(request)
     voice = await voice_for(request, (await act(request, key, Leave(me))).view)
     if was_waiting:
         return Reply(voice, voice.t("The place on the waiting list is given up."), Manner.NOTE)

@@ -7,11 +7,12 @@ from handlers.chat.finding import tables_of, with_parts
 from handlers.chat.replies import Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
-from handlers.messages.speech.voice import lines
+from handlers.messages.speech.names import labels_of
+from handlers.messages.speech.voice import Voice, lines
 from handlers.messages.stats import league_text, progress_lines, rank_line, stats_text
-from handlers.stored.league import League, Members, edit_pages, members_of
+from handlers.stored.league import League, Member, Members, edit_pages, members_of
 from handlers.stored.retry import persist
-from handlers.stored.stats import CAREERS, Stats
+from handlers.stored.stats import CAREERS
 from handlers.tables.outcome import TableView
 from infra.wakeups import NUDGE, Wakeup
 
@@ -40,8 +41,7 @@ async def stats(request: Request) -> Reply:
             ),
         )
     league = await _league(request, (await request.lookups.home()).id)
-    _, here = league.get(me, ("", Stats()))
-    name = voice.quote(request.sender.name) or voice.t("Player")
+    here, name = league.get(me, Member()).stats, _label(request, voice, league)
     title = voice.t("{name} in this group", name=name)
     return Reply(voice, lines(stats_text(voice, title, here), rank_line(voice, league, me, name)))
 
@@ -63,10 +63,10 @@ async def top(request: Request) -> Reply:
                 "Each group has its own top players. Send /top@{bot} there.", bot=voice.bot_name
             ),
         )
-    leagues, name = [], voice.quote(request.sender.name) or voice.t("Player")
+    leagues = []
     for home, title in list(titles.items())[-MOST_LEAGUES:]:
         league = await _league(request, home)
-        own = rank_line(voice, league, request.sender.id, name)
+        own = rank_line(voice, league, request.sender.id, _label(request, voice, league))
         leagues.append(lines(league_text(voice, voice.quote(title), league), own))
     if len(titles) > MOST_LEAGUES:
         leagues.append(voice.t("For your other groups, send /top@{bot} there.", bot=voice.bot_name))
@@ -124,6 +124,11 @@ async def _groups(request: Request) -> dict[int, str]:
     return {table.key.home: table.chat.title for table in tables if table.key.venue.keeps_league}
 
 
+def _label(request: Request, voice: Voice, league: Members) -> str:
+    label = labels_of(league).get(request.sender.id, request.sender.name)
+    return voice.quote(label) or voice.t("Player")
+
+
 async def _league(request: Request, home: int) -> Members:
     """With the sender's name brought up to date."""
     me, name = request.sender.id, request.sender.name
@@ -131,6 +136,12 @@ async def _league(request: Request, home: int) -> Members:
     def rename(league: League) -> League:
         if me not in league.members or not name:
             return league
-        return replace(league, members={**league.members, me: (name, league.members[me][1])})
+        return replace(
+            league,
+            members={
+                **league.members,
+                me: request.sender.as_member._replace(stats=league.members[me].stats),
+            },
+        )
 
     return await edit_pages(request.bot, home, rename)

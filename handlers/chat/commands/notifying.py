@@ -13,7 +13,9 @@ from handlers.languages import ENGLISH
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.group import GROUPS, MOST_NOTIFIED, Group, Subscription
 from handlers.stored.once import once
+from handlers.tables.admission import check_admission
 from handlers.tables.groups import check_not_banned
+from handlers.venues import TableKey
 
 
 async def notify(request: Request) -> Reply:
@@ -45,6 +47,7 @@ async def notify(request: Request) -> Reply:
 async def _subscribe(request: Request, voice: Voice, *, always: bool) -> Reply:
     me, (home, group) = request.sender.id, await request.lookups.home()
     check_not_banned(group, home, me)
+    await check_admission(request.bot, TableKey(home), request.caller, new_game=False)
     profile = await request.lookups.update_profile(
         lambda old: replace(old, notified_by=tuple(dict.fromkeys((*old.notified_by, home)))),
     )

@@ -8,7 +8,7 @@ from handlers.chat import typed
 from handlers.chat.finding import act, playing_at, tables_of
 from handlers.chat.replies import Manner, Reply, send_here
 from handlers.chat.request import Request
-from handlers.chat.voices import voice_for
+from handlers.chat.voices import scene_for, voice_for
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.names import for_strangers
 from handlers.tables.matchmaking import find_table
@@ -29,6 +29,8 @@ async def find(request: Request) -> Reply | None:
     if request.argument and not typed.switch(request.argument):
         return Reply(voice, voice.t("A public table's options are fixed. Send /find alone."))
     await _say_what_strangers_see(request)
+    if waiting is None:
+        await _warn_of_a_second_hand(request)
     outcome = await find_table(request.bot, request.caller)
     lobby = outcome.view.lobby
     if lobby and not lobby.deals_at:
@@ -52,6 +54,19 @@ async def asked_to_wait(request: Request) -> TableView | None:
 async def _searching_at(request: Request) -> TableView | None:
     seated = playing_at(request, await tables_of(request))
     return next((t for t in seated if t.lobby and t.key.venue.door is Door.SEARCH), None)
+
+
+async def _warn_of_a_second_hand(request: Request) -> None:
+    for table in playing_at(request, await tables_of(request)):
+        if table.stage and table.stage.options.timer and table.key.venue.door is not Door.SEARCH:
+            scene = await scene_for(request, table)
+            text = scene.voice.t(
+                "You also have a seat at a timed table: {table}. A public game would be a second "
+                "hand, with its own clock. /find off stops looking.",
+                table=scene.table_name,
+            )
+            await send_here(request, Reply(scene.voice, text))
+            return
 
 
 async def _say_what_strangers_see(request: Request) -> None:

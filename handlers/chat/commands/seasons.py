@@ -16,21 +16,25 @@ from handlers.delivery.budget import may_reply
 from handlers.messages.buttons import plain_button
 from handlers.messages.season import (
     earlier_results,
+    ending_text,
     full_note,
     page_count,
     scoring,
     season_text,
-    title_line,
+    still_playing,
 )
+from handlers.messages.speech.names import labels_of
 from handlers.messages.speech.voice import Voice, lines
 from handlers.messages.spreadsheet import results_file
 from handlers.stored.group import Home
+from handlers.stored.league import members_of
 from handlers.stored.once import took_effect
 from handlers.stored.season import SEASONS, Season, season_numbered
 from handlers.stored.stats import CAREERS
+from handlers.stored.stored_table import SeasonWait
 from handlers.tables.caller import Caller
 from handlers.tables.operations import ChangeSeason
-from handlers.tables.seasons import change_season
+from handlers.tables.seasons import change_season, crown
 from handlers.tables.service import act
 from infra.telegram import Button
 
@@ -41,15 +45,15 @@ async def season(request: Request) -> Reply:
     word, _, number = in_english(request.argument).partition(" ")
     if word in ("start", "ending"):
         return await _start_or_end(request, starts=word == "start", meant=typed.number(number))
-    voice = await voice_for(request, for_chat=True)
-    seasons = list((await _seasons(request)).values())
+    voice, by_group = await voice_for(request, for_chat=True), await _seasons(request)
+    seasons = list(by_group.values())
     page, chosen, *_ = *typed.numbers(request.argument), None, None
     if request.argument and page is None:
         return Reply(
             voice, voice.t("Send /season alone, with a page's number, or with start or end.")
         )
     chosen = _among(seasons, chosen)
-    shown = seasons[chosen - 1]
+    shown = await _labelled(request, *list(by_group.items())[chosen - 1])
     page = min(max(page or 1, 1), page_count(shown))
     group = "" if len(seasons) == 1 else f" {chosen}"
     titles = (voice.quote(each.group_title) or voice.t("Your group") for each in seasons)
@@ -87,11 +91,13 @@ async def results(request: Request) -> Reply:
             latest=latest.number,
         )
         return Reply(voice, text)
-    shown = await season_numbered(request.bot, home, latest, number)
+    shown = await _labelled(request, home, await season_numbered(request.bot, home, latest, number))
     keyboard = [_earlier(voice, number, chosen)]
     if not shown.games:
         nothing = voice.t("I have no games of season {n}.", n=number)
-        text = voice.t("No game has counted yet.") if shown.is_running else nothing
+        text = (
+            voice.t("No game has counted yet.") if shown.is_running or shown.ended_at else nothing
+        )
         return Reply(voice, text, keyboard=keyboard if number > 1 else ())
     group = f" {chosen}" if len(seasons) > 1 else ""
     caption = lines(
@@ -105,14 +111,13 @@ async def results(request: Request) -> Reply:
     return Reply(voice, caption, Manner.MESSAGE, keyboard, file=file)
 
 
+async def _labelled(request: Request, home: int, season: Season) -> Season:
+    return season.labelled(labels_of(await members_of(request.bot, home)))
+
+
 def _earlier(voice: Voice, number: int, group: int) -> list[Button]:
     label = earlier_results(voice, number - 1)
     return [plain_button(label, "results", f"{number - 1} {group}")] if number > 1 else []
-
-
-def _how_to_get(voice: Voice, number: int) -> str:
-    command = f"/results {number}"
-    return voice.t("For its games, send {command}.", command=command)
 
 
 async def _seasons(request: Request) -> dict[int, Season]:
@@ -159,11 +164,16 @@ async def _start_or_end(request: Request, *, starts: bool, meant: int | None) ->
     await require_admin(request)
 
     def change(old: Season) -> Season:
+        time = request.bot.now()
         if request.tap and meant != old.number:
             raise Refusal(Why.STALE)
         if old.is_running == starts:
             return old
-        return old.started(request.title) if starts else old.ended()
+        return (
+            old.started(request.title, time)
+            if starts
+            else replace(old, is_running=False, ended_at=time)
+        )
 
     home, group = await request.lookups.home()
     replies = [at for at, request_id in group.replies if request_id != request.id.number]
@@ -175,16 +185,17 @@ async def _start_or_end(request: Request, *, starts: bool, meant: int | None) ->
         voice = await voice_for(request)
         running = voice.t("Season {n} is running. /season end ends it.", n=now.number)
         return Reply(voice, running if starts else voice.t("No season is running."))
-    for key in Home(home, group).tables:
-        await act(request.bot, key, Caller(), ChangeSeason())
     voice = await voice_for(request, for_chat=True)
     if starts:
         begun = voice.t("Season {n} has begun. /season shows the standings.", n=now.number)
         return Reply(voice, lines(begun, scoring(voice)), Manner.MESSAGE)
-    won = [title_line(voice, title) for title in now.titles if title.season == now.number]
-    text = lines(
-        voice.t("Season {n} is over.", n=now.number),
-        *won or [voice.t("No game counted, so it has no champion.")],
-        _how_to_get(voice, now.number) if now.games else "",
+    now, awaited = await crown(request.bot, home, now.number)
+    for key in Home(home, group).tables:
+        waits = tuple(SeasonWait(now.number, game) for table, game in awaited if table == key)
+        await act(request.bot, key, Caller(), ChangeSeason(waits))
+    text = (
+        still_playing(voice, now)
+        if awaited
+        else ending_text(voice, await _labelled(request, home, now))
     )
     return Reply(voice, text, Manner.MESSAGE)

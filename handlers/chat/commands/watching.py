@@ -33,7 +33,7 @@ async def stop_watching(request: Request) -> Reply:
     watched = [
         table
         for table in await with_parts(request, await tables_of(request))
-        if me in table.watchers
+        if me in table.watchers or table.is_out(me)
     ]
     for table in watched:
         await act(request, table.key, StopWatching(me))

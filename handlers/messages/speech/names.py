@@ -3,7 +3,11 @@
 import html
 import re
 import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Mapping
 from itertools import islice, takewhile
+from typing import Protocol
 
 from handlers.messages.speech.spelling import normal
 
@@ -64,6 +68,30 @@ def inert(text: str) -> str:
     return html.escape(_LINK_SIGN.sub(rf"\1{_WORD_JOINER}", text), quote=False)
 
 
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def surname(self) -> str: ...
+
+
+def labels_of(people: Mapping[int, Named]) -> dict[int, str]:
+    """Namesakes get their surnames, and numbers in this order where those do not help."""
+    alike = Counter(_likeness(each.name) for each in people.values())
+    names = {
+        player: clean_name(f"{each.name} {each.surname}")
+        if alike[_likeness(each.name)] > 1
+        else each.name
+        for player, each in people.items()
+    }
+    return names | told_apart({p: name for p, name in names.items() if name}, reserved=set())
+
+
+def handle_of(username: str | None) -> int:
+    """Enough to know an @username again, without keeping it."""
+    return zlib.crc32(username.casefold().encode()) if username else 0
+
+
 def told_apart(names: dict[int, str], reserved: set[str]) -> dict[int, str]:
     """The second Ali becomes "Ali (2)"."""
     taken, distinct = set(map(_likeness, reserved)), {}
@@ -78,6 +106,6 @@ def told_apart(names: dict[int, str], reserved: set[str]) -> dict[int, str]:
 
 
 def _likeness(name: str) -> str:
-    """The same for names that look alike, or that could not be told apart when typed."""
-    parts = normal(unicodedata.normalize("NFKC", name))
+    """The same for names that look alike, sound alike without emoji, or are typed alike."""
+    parts = normal(unicodedata.normalize("NFKC", without_emoji(name) or name))
     return "".join(char for char in parts if unicodedata.category(char) != "Mn")

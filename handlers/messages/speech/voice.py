@@ -15,7 +15,7 @@ from engine.computer.position import Level
 from engine.players import PlayerId, is_person, number_of
 from handlers.languages import ENGLISH, catalogue, name_in_english
 from handlers.messages.speech.direction import has_right_to_left, in_order, isolated
-from handlers.messages.speech.names import clean_name, inert, told_apart, without_emoji
+from handlers.messages.speech.names import clean_name, inert, labels_of, told_apart, without_emoji
 from handlers.stored.stored_table import Person
 
 _WORD_OUTSIDE_BRACES = re.compile(r"[A-Za-z](?!\w*})")
@@ -198,9 +198,11 @@ class Voice:
     def _names(self) -> dict[PlayerId, str]:
         # Translators: stands for a name of which nothing can be shown.
         nameless = self.t("Player")
+        labels = labels_of({p: each for p, each in self.people.items() if not each.label})
         names = {
-            player: (self.legible(person.name) if self.reader else person.name) or nameless
+            player: (self.legible(name) if self.reader else name) or nameless
             for player, person in self.people.items()
+            for name in [person.label or labels[player]]
         }
         return told_apart(names, reserved={self.t("you"), *self._computers})
 

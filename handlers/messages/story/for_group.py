@@ -6,6 +6,7 @@ from engine.options import Helpers, Reports
 from engine.table import events as news
 from engine.table.views import Ask
 from handlers.messages.hand import cards_button
+from handlers.messages.options import unusual_rules
 from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, shown_length
@@ -67,7 +68,10 @@ def _passage(
             # Not every screen reader announces the button that leads there.
             where = voice.t("Your cards are in our private chat: {link}", link=voice.link())
             opening = lines(
-                title, f"{players} {goal(voice, event.options)}", where if event.round == 1 else ""
+                title,
+                f"{players} {goal(voice, event.options)}",
+                unusual_rules(voice, event.options, len(event.players)),
+                where if event.round == 1 else "",
             )
             hands = holding_lines(voice, zip(event.players, event.drafted, strict=False))
             rows = row_lines(voice, event.rows) if has_latest_rows else ""

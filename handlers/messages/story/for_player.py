@@ -6,6 +6,7 @@ from engine.cards import HAND_SIZE
 from engine.table import events as news
 from handlers.messages import hand
 from handlers.messages.draft import how_to_draft
+from handlers.messages.options import unusual_rules
 from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, shown_length
@@ -117,6 +118,7 @@ def passage(
             players = voice.t("Playing: {names}.", names=voice.names(event.players))
             return lines(
                 f"{dealt} {goal(voice, event.options)}",
+                unusual_rules(voice, event.options, len(event.players)),
                 "" if scene.venue.has_group or event.drafted else players,
                 holding_lines(voice, zip(event.players, event.drafted, strict=False)),
                 hand.may_change(voice)

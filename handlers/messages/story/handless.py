@@ -36,7 +36,10 @@ def picture_as_watched(scene: Scene, last: News) -> Picture | None:
 
 
 def out_of_the_game(voice: Voice) -> str:
-    return voice.t("You are out. I will tell you each round's result, or every turn with /watch.")
+    return voice.t(
+        "You are out. I will tell you each round's result, or every turn with /watch. "
+        "/leave stops the messages."
+    )
 
 
 def how_to_play_again(scene: Scene, ended: news.GameEnded) -> str:
@@ -64,7 +67,7 @@ def keyboard_after(scene: Scene, last: News) -> Keyboard:
         case news.StillAlone():
             return [[button(t("Play the computer"), "begin"), plain_button(t("Wait on"), "find")]]
         case news.RoundEnded() if scene.view.is_out(scene.voice.listener):
-            return [[button(t("Watch"), "watch")]]
+            return [[button(t("Watch"), "watch"), button(t("Leave"), "leave")]]
         case news.GameEnded() if _has_played(scene, last):
             review = [] if scene.venue.seats_others else [scene.button(t("Review"), "review")]
             return [

@@ -6,6 +6,7 @@ from engine.rows import Side
 from engine.table import events as news
 from engine.table.views import Ask, GameView, HandView
 from handlers.messages import hand
+from handlers.messages.options import unusual_rules
 from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines
@@ -86,14 +87,15 @@ def _passage(
     match event := entry.event:
         case news.RoundDealt():
             number, timer = voice.t("Round {round}.", round=event.round), event.options.timer
+            rules = unusual_rules(voice, event.options, len(event.players))
             if event.round > 1:
-                return number
+                return lines(number, rules)
             clock = (
                 voice.t("Time for each move: {time}.", time=voice.duration(timer, exact=True))
                 if timer
                 else ""
             )
-            return " ".join(filter(None, (number, goal(voice, event.options), clock)))
+            return lines(" ".join(filter(None, (number, goal(voice, event.options), clock))), rules)
         case news.RowAwaited():
             if game is None or game.revealed != event.cards:
                 return ""
@@ -119,7 +121,10 @@ def _passage(
             )
         case news.GameEnded():
             own = (each for each in event.standings if each.player == voice.listener)
-            place = (_place(voice, each.place, len(event.standings), each.total) for each in own)
+            place = (
+                _place(voice, each.place, sum(s.counts for s in event.standings), each.total)
+                for each in own
+            )
             return lines(verdict(voice, event), *place, handless.how_to_play_again(scene, event))
         case news.Reminded() if game and held:
             is_due = passage(scene, entry, later, excused=excused)

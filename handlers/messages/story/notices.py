@@ -5,10 +5,20 @@ from typing import TypeAlias
 from engine.players import PlayerId
 from engine.table import events as news
 from handlers.messages.scene import Scene
+from handlers.messages.season import ending_text
 from handlers.messages.speech.voice import Voice, lines
 from handlers.messages.story.of_a_club import ClubNews, club_news
 from handlers.messages.table import game_summary, score_lines
-from handlers.stored.stored_table import Missed, News
+from handlers.stored.stored_table import (
+    CannotPost,
+    DealtElsewhere,
+    Declined,
+    Missed,
+    News,
+    SeasonOver,
+    SeatKept,
+    TableNews,
+)
 from handlers.venues import Door
 
 Notice: TypeAlias = (
@@ -24,7 +34,10 @@ Notice: TypeAlias = (
     | news.BackInReach
     | news.Stalled
     | news.Dropped
+    | news.Forfeited
+    | news.SeatLapsed
     | Missed
+    | TableNews
     | ClubNews
 )
 _ABOUT_ONE = (
@@ -35,6 +48,7 @@ _ABOUT_ONE = (
     news.Departed,
     news.Dropped,
     news.HostChanged,
+    news.Forfeited,
 )
 
 
@@ -61,6 +75,21 @@ def notice(scene: Scene, event: Notice) -> str:
             return _closing(voice, why)
         case Missed():
             return _gap(scene)
+        case SeasonOver(number):
+            return lines(*(ending_text(voice, s) for s in scene.seasons if s.number == number))
+        case CannotPost():
+            return voice.t(
+                "I cannot post in the group, so nobody there sees the lobby. An admin can allow "
+                "me to send messages. Meanwhile /join and /begin still work there."
+            )
+        case Declined(player):
+            return voice.t("{name} will not play this time.", name=voice.name(player))
+        case SeatKept():
+            return voice.t(
+                "The game is over, and your seat in the next is kept for a day. /again opens it."
+            )
+        case DealtElsewhere():
+            return voice.t("Your cards have been dealt at another table.")
     if event.player == voice.listener:
         return _about_you(voice, event)
     return _about_another(voice, event, voice.name(event.player))
@@ -89,6 +118,13 @@ def _about_you(voice: Voice, event: Notice) -> str:
             return voice.t("You were away for a whole round, so you have left the game.")
         case news.Departed():
             return voice.t("You have left the game.")
+        case news.Forfeited():
+            return voice.t(
+                "You removed a player with fewer ducks than you, "
+                "so this game gives you no win, rating or points."
+            )
+        case news.SeatLapsed():
+            return voice.t("Your seat was kept for a day, and has lapsed. /join takes a new one.")
         case _:
             return voice.t("You are now the host.")
 
@@ -109,6 +145,10 @@ def _about_another(voice: Voice, event: Notice, name: str) -> str:
             return voice.t("{name} was away for a whole round, and has left the game.", name=name)
         case news.Departed():
             return voice.t("{name} has left the game.", name=name)
+        case news.Forfeited():
+            return voice.t(
+                "{name} removed a player with fewer ducks, and so cannot win this game.", name=name
+            )
         case _:
             return voice.t("{name} is now the host.", name=name)
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from engine.table import events as news
 from handlers.messages.lobby import start_line, tables_offer
 from handlers.messages.scene import Scene
-from handlers.messages.speech.voice import bold, lines
+from handlers.messages.speech.voice import Voice, bold, lines
 from handlers.messages.table import game_summary
 from infra.telegram import Button, Keyboard
 
@@ -16,6 +16,7 @@ ClubNews: TypeAlias = (
     | news.Unseated
     | news.TablesDrawn
     | news.PartEnded
+    | news.PartStalled
     | news.AllEnded
     | news.Unfinished
 )
@@ -48,9 +49,21 @@ def club_news(scene: Scene, event: ClubNews) -> str:
             return voice.t("Table {n} has closed with no result.", n=number)
         case news.PartEnded(number, news.GameEnded() as result):
             return lines(bold(voice.t("Table {n}", n=number)), game_summary(voice, result))
+        case news.PartStalled(number, is_stalled=True):
+            return stalled_part(voice, number)
+        case news.PartStalled(number):
+            return voice.t("Table {n} goes on.", n=number)
         case news.AllEnded():
             return voice.t("Every table has finished. For a rematch at new tables, send /again.")
     return ""
+
+
+def stalled_part(voice: Voice, number: int) -> str:
+    return voice.t(
+        "Table {n} is paused, since everyone there is away. "
+        "It goes on when one of them writes to me.",
+        n=number,
+    )
 
 
 def split_keyboard(scene: Scene) -> Keyboard:

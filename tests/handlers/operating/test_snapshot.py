@@ -69,7 +69,9 @@ def test_each_game_is_restored_exactly_once(backwards, read_before):
         again.wait(60)
         stored = again.stored(group)
         counted = {again.run(CAREERS.get(again.bot, p.id)).stats.games for p in (alice, bob)}
-        counted |= {its.games for _, its in again.run(members_of(again.bot, group.home)).values()}
+        counted |= {
+            its.stats.games for its in again.run(members_of(again.bot, group.home)).values()
+        }
         assert counted == {2} and not stored.table.stage and not stored.uncounted
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from handlers.stored.league import Member
 from handlers.stored.once import Queue
 from handlers.stored.stored_table import TABLE_CHAT
 from infra.store import Item, Key
@@ -77,6 +78,8 @@ def as_meant(value, meaning, release):
     match value, meaning:
         case (Queue(numbers=ids),), [int(), *_]:  # Update ids were once a plain list.
             return list(ids)
+        case Member(), list():  # It was once a pair.
+            return [as_meant(*pair, release) for pair in zip(value, meaning, strict=False)]
         case Struct(), {"is": name, **fields}:
             moved = {field: MOVED.get((release, name, field)) for field in fields}
             facts = {f: find(value) if find else getattr(value, f) for f, find in moved.items()}
