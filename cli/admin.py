@@ -188,13 +188,12 @@ def close(stage: Stage = None) -> None:
 @app.command("open")
 def open_(stage: Stage = None) -> None:
     """Serve people again, after `admin close`."""
-    from handlers.operating.closure import closure_of, set_closure, why_closed
-    from handlers.stored.controls import Closure
+    from handlers.operating.closure import closure_of, reopen, why_closed
 
     with target_of(stage) as target:
         if (closure := asyncio.run(closure_of(target.store))).importing is not None:
             raise SettingError(why_closed(closure))
-        asyncio.run(set_closure(target.store, Closure()))
+        asyncio.run(reopen(target.store, target.wakeups))
     print(f"Opened {target.name}.")
 
 

@@ -88,8 +88,8 @@ def import_(
             done = asyncio.run(work)
         except Diverged:
             raise SettingError(
-                f"{file} and {target.name} each have something newer than the other, so nothing "
-                "was imported. --force makes the store what the file is."
+                f"{target.name} differs from {file}, and lacks some of what it has. The two cannot "
+                "be merged, so nothing was imported. --force makes the store what the file is."
             ) from None
         except OtherImport:
             raise SettingError(

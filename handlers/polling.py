@@ -22,6 +22,7 @@ from infra.faults import CallFailed
 from infra.inbox import Inbox, Update
 from infra.sqlite import SqliteQueue
 from infra.store import StoreUnavailable
+from infra.wakeups import Wakeup
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,16 @@ async def serve(bot: Bot, inbox: Inbox, wakeups: SqliteQueue) -> None:
         tasks.create_task(poller.run())
         await poller.caught_up.wait()
         await poller.settle(HEAD_START)
-        await wakeups.serve(partial(wake, replace(bot, trouble_with=poller.trouble_with)))
+        await wakeups.serve(
+            partial(_wake_when_open, replace(bot, trouble_with=poller.trouble_with))
+        )
+
+
+async def _wake_when_open(bot: Bot, wakeup: Wakeup) -> None:
+    while True:
+        with suppress(StoreClosed):
+            return await wake(bot, wakeup)
+        await asyncio.sleep(AFTER_TROUBLE)
 
 
 async def finish_inbox(bot: Bot, inbox: Inbox) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from handlers.operating.opening import Damaged, value_of
@@ -10,9 +11,12 @@ from handlers.stored.controls import CLOSURE, EVERYWHERE, Closure
 from handlers.stored.repository import NewerFormat
 from handlers.stored.stored_table import TABLES, StoredTable
 from infra.store import Conflict, Item, OperatorsStore, Store
+from infra.wakeups import NUDGE, Wakeup, WakeupQueue
 
 # By then no process takes the store for open, and the last write of one that did has landed.
 SETTLES_IN = gate.TRUSTED_FOR + 7
+# So that a timer which is queued just before the store opens does not find it closed.
+WAKEUP_DELAY = 3
 
 
 async def closure_of(store: Store) -> Closure:
@@ -30,10 +34,35 @@ async def close(store: OperatorsStore, *, is_in_use: bool) -> None:
     if not (await closure_of(store)).is_closed:
         await set_closure(store, Closure(is_closed=True))
     await asyncio.sleep(SETTLES_IN * is_in_use)
+    # Listed first, since SQLite refuses a write in a scan that a running bot has overtaken.
+    for item in list(_live_tables(store)):
+        with suppress(Damaged, NewerFormat):
+            await _hold(store, item)
+
+
+async def reopen(store: OperatorsStore, wakeups: WakeupQueue) -> None:
+    """With the timers, whose wake-ups have been failing and may have been given up."""
+    timers = [wakeup_for(item, TABLES.open(item, 0).value) for item in _live_tables(store)]
+    await open_with(store, wakeups, timers)
+
+
+async def open_with(store: Store, queue: WakeupQueue, wakeups: Iterable[Wakeup]) -> None:
+    """They are queued first, so that a kill cannot leave an open store without them."""
+    for wakeup in wakeups:
+        await queue.send(wakeup, WAKEUP_DELAY)
+    await set_closure(store, Closure())
+
+
+def wakeup_for(item: Item, stored: StoredTable) -> Wakeup:
+    return Wakeup(item.name, stored.wakeup.token if stored.wakeup else NUDGE, 0)
+
+
+def _live_tables(store: OperatorsStore) -> Iterator[Item]:
     for item in store.scan():
-        if item.key.sk == TABLES.kind:
-            with suppress(Damaged, NewerFormat):
-                await _hold(store, item)
+        with suppress(Damaged, NewerFormat):
+            stored = value_of(item, int(time.time())) if item.key.sk == TABLES.kind else None
+            if isinstance(stored, StoredTable) and (stored.table.stage or stored.wakeup):
+                yield item
 
 
 def held(item: Item, stored: StoredTable) -> Item:

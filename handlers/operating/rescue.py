@@ -21,24 +21,24 @@ def rescued(item: Item) -> Item:
 
 async def rescue_all(store: OperatorsStore) -> int:
     """Safe beside a running bot, and to repeat. Returns how many items it has saved."""
-    saved = 0
-    for item in store.scan():
+    saved, kinds = 0, KINDS.keys() - {TABLES.kind}
+    # Listed first, since SQLite refuses a write in a scan that a running bot has overtaken.
+    for item in [item for item in store.scan() if item.expires_at and item.key.sk in kinds]:
         # After a conflict the bot has written it, and so saved it.
         with suppress(Conflict, Damaged, NewerFormat):
-            if item.key.sk in KINDS.keys() - {TABLES.kind} and (kept := rescued(item)) != item:
-                kept = await _without_strays(store, kept)
+            if (kept := rescued(item)) != item:
+                if isinstance(group := value_of(item), Group):
+                    kept = GROUPS.pack(item.name, await without_strays(store, item, group), 0, 0)
                 await store.write(kept._replace(version=item.version + 1))
                 saved += 1
     return saved
 
 
-async def _without_strays(store: OperatorsStore, item: Item) -> Item:
+async def without_strays(store: OperatorsStore, item: Item, group: Group) -> Group:
     """Whoever's profile has already expired hears of no game, and /forget could not find them."""
-    if not isinstance(group := value_of(item), Group):
-        return item
     strays = [
         player
         for player in group.subscribers
         if int(item.name) not in (await PROFILES.peek(store, player)).value.notified_by
     ]
-    return GROUPS.pack(item.name, group.without_notifying(strays), 0, 0) if strays else item
+    return group.without_notifying(strays)

@@ -75,11 +75,11 @@ class Scrubber:
         return reduce(erase, self._erased(people), value)
 
     def _erased(self, people: Iterable[PlayerId]) -> list[PlayerId]:
-        erased = [person for person in people if self._is_erased(person)]
+        erased = [person for person in people if self.is_erased(person)]
         self._met.update(erased)
         return erased
 
-    def _is_erased(self, person: PlayerId) -> bool:
+    def is_erased(self, person: PlayerId) -> bool:
         own = self._own.of(person)
         obeyed = max((erasure.at for erasure in own if erasure.is_done), default=-1)
         return any(erasure.at > obeyed for erasure in (*own, *self._other.of(person)))

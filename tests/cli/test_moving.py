@@ -82,7 +82,8 @@ def test_an_erasure_reaches_an_older_copy(live, lines):
     sixtakes("admin", "forget", live.players[1].id)
     sixtakes("export", "later")
     os.environ["SIXTAKES_DB"] = "games.sqlite3"
-    assert "--force" not in sixtakes("import", "later")
+    assert "--force" in sixtakes("import", "later", status=1)
+    sixtakes("import", "later", "--force")
     assert "Bob" not in live.all_stored()
 
 

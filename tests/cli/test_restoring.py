@@ -9,6 +9,7 @@ import msgspec
 import pytest
 
 from handlers.operating import restore
+from handlers.operating.archive import lines_of
 from handlers.stored.league import members_of
 from handlers.stored.profile import PROFILES
 from handlers.stored.season import SEASONS
@@ -93,7 +94,7 @@ def test_two_stores_that_have_gone_their_own_ways_are_not_merged(live, club):
     sixtakes("export", "other")
     os.environ["SIXTAKES_DB"] = "games.sqlite3"
     alice.says("/reader")
-    assert "each have something newer" in imports(live, "other", status=1)
+    assert "cannot be merged" in imports(live, "other", status=1)
     alice.says("/reader off")
     assert group.stage and "is off" in alice.transcript
 
@@ -152,6 +153,92 @@ def test_someone_who_has_come_back_keeps_what_is_new_until_they_ask_again(live, 
     assert not live.run(PROFILES.get(live.bot, bob.id)).reader
 
 
+def test_a_store_with_games_of_its_own_is_not_overwritten_by_a_file_with_more(live, club):
+    _, alice, bob, celia = club
+    live.play(alice, bob, celia)
+    Path("ours").write_bytes(copy_of(live))
+    for _ in range(2):
+        live.wait(70)
+        live.game(alice, bob, options="rounds=1 board=text")
+        live.play(alice, bob)
+    sixtakes("export", "theirs")
+    os.environ["SIXTAKES_DB"] = "ours"
+    assert "cannot be merged" in sixtakes("import", "theirs", status=1)
+
+
+def copy_of(live):
+    live.store.checkpoint()
+    return Path("games.sqlite3").read_bytes()
+
+
+def test_a_merge_leaves_alone_what_someone_has_chosen_since_they_came_back(live, club):
+    *_, bob, _ = club
+    sixtakes("export", "backup")
+    bob.says("/forget yes")
+    with live.store.connection(AssertionError) as db:
+        db.execute("DELETE FROM items WHERE pk LIKE ?", (f"%#{bob.id}",))
+    bob.says("/reader")
+    imports(live, "backup")
+    assert live.run(PROFILES.get(live.bot, bob.id)).reader
+
+
+def test_a_backup_from_any_moment_of_an_erasure_brings_nobody_back(live, club, monkeypatch):
+    *_, bob, _ = club
+    write, moments = live.store.write, []
+
+    async def write_and_export(*items):
+        await write(*items)
+        moments.append(b"".join(lines_of(list(live.store.scan()))))
+
+    bob.says("/reader")
+    with monkeypatch.context() as patch:
+        patch.setattr(live.store, "write", write_and_export)
+        bob.says("/forget yes")
+    for number, moment in enumerate(moments):
+        Path("backup").write_bytes(moment)
+        imports(live, "backup", "--force")
+        assert not live.run(PROFILES.get(live.bot, bob.id)).reader, number
+        assert str(bob.id) not in live.all_stored(), number
+    assert len(moments) > 5
+
+
+def test_those_whose_game_a_restore_undoes_are_told(live):
+    alice, bob = live.people("Alice", "Bob")
+    sixtakes("export", "backup")
+    group = live.game(alice, bob)
+    imports(live, "backup", "--force")
+    assert all("was stopped" in chat.last_text for chat in (group, alice, bob))
+    assert "Bob" not in live.all_stored()
+
+
+def test_an_import_drops_a_subscriber_whose_profile_has_expired(live, club):
+    group, *_ = club
+    ghost = live.person("Ghost")
+    group.chat.members.add(ghost.id)
+    ghost.says("/notify always", group)
+    with live.store.connection(AssertionError) as db:
+        db.execute("DELETE FROM items WHERE pk = ?", (f"person#{ghost.id}",))
+    sixtakes("export", "backup")
+    imports(live, "backup", "--force")
+    assert str(ghost.id) not in live.all_stored()
+
+
+def test_closing_copes_with_a_bot_that_writes_during_the_scan(live, club, monkeypatch):
+    group, *_ = club
+    scan = SqliteStore.scan
+
+    def overtaken(store):
+        for item in scan(store):
+            with live.store.connection(AssertionError) as db:
+                db.execute("INSERT INTO wakeups (due, failures, body) VALUES (0, 0, '')")
+            yield item
+
+    live.person("Last")
+    monkeypatch.setattr(SqliteStore, "scan", overtaken)
+    sixtakes("admin", "close")
+    assert live.run(live.store.read(TABLES.key(group.home))).expires_at is None
+
+
 class Killed(BaseException):
     pass
 
@@ -203,6 +290,8 @@ def test_a_closed_store_serves_nobody_and_the_doctor_says_so_until_it_is_opened(
     assert "admin open" in sixtakes("doctor", status=1)
     assert "closed" in sixtakes("admin", "block", alice.id, status=1)
     sixtakes("admin", "open")
+    with live.store.connection(AssertionError) as db:
+        assert db.execute("SELECT count(*) FROM wakeups").fetchone() == (1,)
     live.post(tap)
     assert group.stage.picks and live.run(live.store.read(TABLES.key(group.home))).expires_at
 
