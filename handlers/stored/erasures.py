@@ -12,7 +12,7 @@ from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.stored.controls import EVERYWHERE
 from handlers.stored.repository import Repository
-from handlers.stored.retry import persist
+from infra.store import Item
 
 
 class Erasure(Struct, frozen=True, array_like=True):
@@ -36,14 +36,12 @@ def erasure_name(key: str, person: PlayerId) -> str:
     return hmac.digest(key.encode(), str(person).encode(), "sha256")[:16].hex()
 
 
-async def note_erasure(bot: Bot, person: PlayerId, *, is_done: bool) -> None:
-    async def attempt() -> None:
-        shared, shared_version = await ERASURE_KEY.load(bot, EVERYWHERE)
-        key, now = shared.key or bot.rng.randbytes(16).hex(), bot.now()
-        earlier, version = await ERASURES.load(bot, name := erasure_name(key, person))
-        await bot.store.write(
-            ERASURES.pack(name, Erasure(key, max(now, earlier.at + 1), is_done), version, now),
-            ERASURE_KEY.pack(EVERYWHERE, ErasureKey(key), shared_version, now),
-        )
-
-    await persist(bot.rng, attempt)
+async def erasure_items(bot: Bot, person: PlayerId, *, is_done: bool) -> list[Item]:
+    """To write together. For use inside `persist`."""
+    shared, shared_version = await ERASURE_KEY.load(bot, EVERYWHERE)
+    key, now = shared.key or bot.rng.randbytes(16).hex(), bot.now()
+    earlier, version = await ERASURES.load(bot, name := erasure_name(key, person))
+    return [
+        ERASURES.pack(name, Erasure(key, max(now, earlier.at + 1), is_done), version, now),
+        ERASURE_KEY.pack(EVERYWHERE, ErasureKey(key), shared_version, now),
+    ]

@@ -22,6 +22,8 @@ KEPT_OF_A_QUEUE = 4
 MOST_QUEUES = 200
 # An id that is lower by more than this is not older: the numbering has started again.
 SAME_NUMBERING = 2**24
+# No sender's queue has this id.
+_ALL = 2**16
 
 
 class RequestId(NamedTuple):
@@ -82,11 +84,18 @@ def took_effect(applied: Applied, request: RequestId | None) -> bool:
         return False
     if any(request.number in queue.numbers for queue in applied):
         return True
-    numbers = _numbers_in(applied, request)
-    age = min(map(abs, numbers), default=0) - abs(request.number)
-    if request.queue and len(numbers) == KEPT_OF_A_QUEUE and 0 < age < SAME_NUMBERING:
+    own = _numbers_in(applied, request) if request.queue else ()
+    floors = (own if len(own) == KEPT_OF_A_QUEUE else (), _numbers_in(applied, request, _ALL))
+    ages = (min(map(abs, numbers)) - abs(request.number) for numbers in floors if numbers)
+    if any(0 < age < SAME_NUMBERING for age in ages):
         raise OldRepeat
     return False
+
+
+def closed_before(applied: Applied, request: RequestId) -> Applied:
+    """Remembers the request, and takes every earlier one for an old repeat, in whatever queue."""
+    others = tuple(queue for queue in applied if queue.id != _ALL)
+    return (*others, Queue(_ALL, request.at // HOUR, (request.number,)))
 
 
 def remembering(applied: Applied, request: RequestId) -> Applied:
@@ -114,8 +123,10 @@ def queued_at(position: int) -> Upgrade:
     return upgrade
 
 
-def _numbers_in(applied: Applied, request: RequestId) -> tuple[int, ...]:
-    mine = (q.numbers for q in applied if q.id == request.queue and _is_current(q, request))
+def _numbers_in(applied: Applied, request: RequestId, queue: int | None = None) -> tuple[int, ...]:
+    mine = (
+        q.numbers for q in applied if q.id == (queue or request.queue) and _is_current(q, request)
+    )
     return next(mine, ())
 
 

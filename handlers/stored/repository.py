@@ -88,9 +88,7 @@ class Repository(Generic[T]):
     async def get(self, bot: Bot, name: int | str) -> T:
         return await self.update(bot, name, lambda value: value)
 
-    async def update(
-        self, bot: Bot, name: int | str, change: Callable[[T], T], *, erases: bool = False
-    ) -> T:
+    async def update(self, bot: Bot, name: int | str, change: Callable[[T], T]) -> T:
         """Apply `change`, which may be called again on its own result. No change, no write."""
 
         async def attempt() -> T:
@@ -98,9 +96,7 @@ class Repository(Generic[T]):
             before, version = self.open(item, bot.now())
             after = change(before)
             if after != before or (item and item.expires_at and self.is_kept(before)):
-                await bot.store.write(
-                    self.pack(name, after, version, bot.now())._replace(erases=erases)
-                )
+                await bot.store.write(self.pack(name, after, version, bot.now()))
             return after
 
         return await persist(bot.rng, attempt)

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from handlers.bot import Bot
-from handlers.stored.erasures import note_erasure
+from handlers.stored.erasures import erasure_items
 from handlers.stored.group import GROUPS, Group, Home, ban_mark
 from handlers.stored.league import League, edit_pages
-from handlers.stored.once import RequestId, remembering, took_effect
+from handlers.stored.once import RequestId, closed_before, took_effect
 from handlers.stored.profile import PROFILES, Profile
+from handlers.stored.retry import persist
 from handlers.stored.season import Season, edit_seasons
 from handlers.stored.stats import CAREERS, Career
 from handlers.tables.caller import Caller
@@ -26,10 +27,13 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
         for home in profile.notified_by:
             await GROUPS.update(bot, home, partial(Group.without_notifying, players=[person]))
 
+    async def begin() -> None:
+        await bot.store.write(*await erasure_items(bot, person, is_done=False))
+
     profile = await PROFILES.get(bot, person)
     if took_effect(profile.updates, request_id):
         return
-    await note_erasure(bot, person, is_done=False)
+    await persist(bot.rng, begin)
     groups = (await CAREERS.get(bot, person)).groups
     keys = [TableKey(person), *map(TableKey.parse, profile.tables)]
     # An earlier release let a table drop off a full list, though it still knew them.
@@ -50,20 +54,22 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     await CAREERS.update(
         bot, person, lambda old: Career(groups=tuple(h for h in old.groups if h not in groups))
     )
-    await note_erasure(bot, person, is_done=True)
 
-    def blank(old: Profile) -> Profile:
-        """Request ids say nothing of a person, and keep a repeat from taking effect again."""
+    async def finish() -> None:
+        """In one write, so that no export has an erasure that is done and a profile to erase."""
+        old, version = await PROFILES.load(bot, person)
         if took_effect(old.updates, request_id):
-            return old
+            return
         # What they have asked for meanwhile stays listed, so that a later /forget finds it.
         tables = dict(entry for entry in old.tables.items() if entry not in profile.tables.items())
         lists = tuple(home for home in old.notified_by if home not in profile.notified_by)
-        return Profile(
-            tables=tables, notified_by=lists, updates=remembering(old.updates, request_id)
-        )
+        # Request ids say nothing of a person, and keep a repeat from taking effect again.
+        updates = closed_before(old.updates, request_id)
+        blank = Profile(tables=tables, notified_by=lists, updates=updates)
+        item = PROFILES.pack(person, blank, version, bot.now())._replace(erases=True)
+        await bot.store.write(item, *await erasure_items(bot, person, is_done=True))
 
-    await PROFILES.update(bot, person, blank, erases=True)
+    await persist(bot.rng, finish)
     await leave_notify_lists()  # Joining one of them again meanwhile left the profile unchanged.
 
 

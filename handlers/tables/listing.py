@@ -11,6 +11,7 @@ from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Lobby, Split
 from handlers.bot import Bot
 from handlers.delivery.outbox import pending_for
+from handlers.stored.once import RequestId, took_effect
 from handlers.stored.profile import MOST_TABLES, PROFILES, Profile
 from handlers.stored.stored_table import TABLES, StoredTable
 from handlers.tables.anonymising import anonymised
@@ -22,12 +23,13 @@ SEAT_GRACE = 600
 
 
 async def list_table(
-    bot: Bot, key: TableKey, me: PlayerId, *, is_reachable: bool = False
+    bot: Bot, key: TableKey, me: PlayerId, request: RequestId | None, *, is_reachable: bool = False
 ) -> Profile:
     """Refuses if the list is full of live tables."""
     now, name = bot.now(), str(key)
 
     def add(profile: Profile) -> Profile:
+        took_effect(profile.updates, request)  # It raises for one from before their /forget.
         profile = replace(profile, reachable=profile.reachable or is_reachable)
         if 0 <= now - profile.tables.get(name, 0) < SEAT_GRACE // 2:
             return profile

@@ -9,6 +9,7 @@ from engine.players import PlayerId
 from engine.table.actions import Arrive, Precondition
 from handlers.bot import Bot
 from handlers.stored.league import Member
+from handlers.stored.once import took_effect
 from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.stored_table import TABLES, Person, StoredTable
 from handlers.tables.caller import Caller
@@ -30,6 +31,7 @@ async def visit_tables(bot: Bot, caller: Caller) -> tuple[Profile, list[Outcome]
     """
     me, profile = caller.id, caller.profile
     assert me is not None and profile is not None
+    took_effect(profile.updates, caller.request_id)  # It raises for one from before their /forget.
     outcomes, strangers = [], []
     for name, since in profile.tables.items():
         try:
@@ -64,7 +66,7 @@ async def ask_for_seat(
     """Make the caller known to the table. `sit` is told whether their private chat works."""
     me = caller.id
     assert me is not None
-    profile = await list_table(bot, key, me, is_reachable=not caller.group)
+    profile = await list_table(bot, key, me, caller.request_id, is_reachable=not caller.group)
     caller = caller._replace(profile=profile)
     known_as = Member(caller.name, surname=caller.surname, handle=caller.handle)
     members = await enrol(bot, key.home, me, known_as) if key.venue.keeps_league else {}

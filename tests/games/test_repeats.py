@@ -140,3 +140,16 @@ def test_if_they_cannot_be_told_it_is_repeated_but_does_not_hold_their_chat_for_
     assert world.run(world.respond(update)) == 503
     world.wait(121)
     assert world.run(world.respond(update)) == 200
+
+
+@pytest.mark.parametrize("words", ["/join", "/new", "/watch", "/notify always", "/help", "/find"])
+def test_what_comes_again_after_forget_writes_nobody_down_again(world, people, words):
+    alice, bob, _ = people
+    group = world.group(*people)
+    if words != "/new":
+        alice.says("/new", group)
+    earlier = bob.says(words, None if words in ("/help", "/find") else group)
+    bob.says("/forget yes")
+    world.post(earlier)
+    own = [item for item in world.store.scan() if item.name == str(bob.id)]
+    assert all(item.expires_at for item in own) and "Bob" not in world.all_stored()

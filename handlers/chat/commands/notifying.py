@@ -49,7 +49,10 @@ async def _subscribe(request: Request, voice: Voice, *, always: bool) -> Reply:
     check_not_banned(group, home, me)
     await check_admission(request.bot, TableKey(home), request.caller, new_game=False)
     profile = await request.lookups.update_profile(
-        lambda old: replace(old, notified_by=tuple(dict.fromkeys((*old.notified_by, home)))),
+        once(
+            request.id,
+            lambda old: replace(old, notified_by=tuple(dict.fromkeys((*old.notified_by, home)))),
+        ),
     )
 
     def subscribe(group: Group) -> Group:
