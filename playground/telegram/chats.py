@@ -148,6 +148,7 @@ class Group(Chat):
     bot_status: Literal["member", "administrator", "kicked"] | None = None
     bot_may_post: bool = True
     bot_may_post_photos: bool = True
+    bot_may_post_documents: bool = True
     bot_posted_last: bool = False
     """Whether ours was the last bot to post. Clear it to have another bot speak."""
     topics: dict[int, Literal["open", "closed"]] = field(default_factory=dict)
@@ -180,7 +181,8 @@ class Group(Chat):
     def check_may_post(self, what: str, topic: int | None) -> None:
         if topic and topic not in self.topics:
             raise bad_request("message thread not found")
-        if not self.bot_may_post or (what == "photos" and not self.bot_may_post_photos):
+        rights = {"photos": self.bot_may_post_photos, "documents": self.bot_may_post_documents}
+        if not self.bot_may_post or not rights.get(what, True):
             raise bad_request(f"not enough rights to send {what} to the chat")
         if topic and self.topics[topic] == "closed":
             raise bad_request("TOPIC_CLOSED")

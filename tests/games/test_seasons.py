@@ -27,8 +27,12 @@ def points_from(text):
         for name, place in places.items():
             rivals = [other for rival, other in places.items() if rival != name]
             beaten = sum(other > place for other in rivals) + Fraction(rivals.count(place), 2)
-            points[name] += floor(100 * beaten / len(rivals) + Fraction(1, 2))
+            points[name] += 100 * beaten / len(rivals)
     return points
+
+
+def tenths(points):
+    return f"{floor(10 * points + Fraction(1, 2)) / 10:g}"
 
 
 def sheet(chat):
@@ -95,8 +99,10 @@ def test_a_month_of_game_nights_has_the_champion_that_its_results_give(world):
     organiser.says("/season", group)
     first_page = group.last_text
     organiser.taps("Page 2", group)
-    shown = re.findall(r"\d+\. (.+): points (\d+)", first_page + group.last_text)
-    assert {name: int(total) for name, total in shown} == dict(points) and len(shown) == 23
+    shown = re.findall(r"\d+\. (.+): points ([\d.]+)", first_page + group.last_text)
+    assert (
+        dict(shown) == {name: tenths(total) for name, total in points.items()} and len(shown) == 23
+    )
     late.says("/season")
     place = 1 + sum(total > points[late.name] for total in points.values())
     assert late.last_text.splitlines()[1].startswith(f"Your place: {place} of 23.")
@@ -104,7 +110,7 @@ def test_a_month_of_game_nights_has_the_champion_that_its_results_give(world):
     assert len(sheet(group)) == 1 + 14 + 19 + 23 + 16
     organiser.says("/season end", group)
     champion, best = points.most_common(1)[0]
-    assert f"Champion of season 1: {champion} (points {best})." in group.last_text
+    assert f"Champion of season 1: {champion} (points {tenths(best)})." in group.last_text
     world.wait(60)
     organiser.says("/season start", group)
     organiser.says("/season", group)

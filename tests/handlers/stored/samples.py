@@ -66,7 +66,7 @@ def by_telegrams_clock(meaning, lead=0):
     for name, fact in meaning.items():
         if name == "group_sends":
             facts[name] = [time - lead for time in fact]
-        elif re.fullmatch(r"(\w+_)?at|until|due|deadline", name):
+        elif lead and re.fullmatch(r"(\w+_)?at|until|due|deadline", name):
             facts[name] = fact and fact - lead
         elif name != "clock_lead":
             facts[name] = by_telegrams_clock(fact, lead)
