@@ -8,10 +8,12 @@ that it has found to work. It forgets after a minute with no trouble and no crow
 import asyncio
 import logging
 import math
+from bisect import bisect_left, insort
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from enum import IntEnum
+from itertools import count as numbers
 from itertools import islice
 from statistics import median
 
@@ -54,6 +56,8 @@ class Allowance:
         self._quickest = math.inf
         # The pace goes by the event loop's clock, which is never set.
         self._starts: deque[float] = deque(maxlen=MOST_PER_SECOND)
+        self._line: list[tuple[float, int]] = []
+        self._tickets = numbers()
         self._slowed_to, self._slowed_at = float(MOST_PER_SECOND), -math.inf
 
     @property
@@ -77,17 +81,27 @@ class Allowance:
             if self.is_short and self._within(CROWD_LASTS, heard_at):
                 self._short_at = self._clock()
 
-    async def wait_for_turn(self, priority: Priority) -> None:
-        """What matters less leaves each second's last places to the rest, but not for ever."""
+    async def wait_for_turn(self, priority: Priority, *, owed_for: int = 0) -> None:
+        """The longest owed goes first, or in a crowd an unlucky table would wait for minutes.
+
+        What matters less joins the line a few seconds later, and until then leaves each second's
+        last places to the rest.
+        """
         loop = asyncio.get_running_loop()
         began = loop.time()
-        while self.is_short:
-            rank = max(0, priority - int(loop.time() - began))
-            places = max(1, self._pace() - rank)
-            if len(self._starts) < places or (wait := self._starts[-places] + 1 - loop.time()) <= 0:
-                break
-            self._short_at = self._clock()
-            await asyncio.sleep(wait)
+        ticket = began - owed_for + priority, next(self._tickets)
+        insort(self._line, ticket)
+        try:
+            while self.is_short:
+                now = loop.time()
+                places = max(1, self._pace() - max(0, priority - int(now - began)))
+                freed_at = [start + 1 for start in self._starts if start + 1 > now]
+                if len(freed_at) + bisect_left(self._line, ticket) < places:
+                    break
+                self._short_at = self._clock()
+                await asyncio.sleep(min(freed_at, default=now + 1) - now)
+        finally:
+            self._line.remove(ticket)
         self._starts.append(loop.time())
 
     @asynccontextmanager

@@ -1,5 +1,6 @@
 """One chat's line to Telegram for one delivery. It fills in the receipt as it goes."""
 
+import asyncio
 import math
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
@@ -75,8 +76,16 @@ class Line:
     @asynccontextmanager
     async def _call(self, *, uploads: bool = False) -> AsyncIterator[None]:
         bot, lease = self.bot, self.stored.outbox.lease
-        await bot.allowance.wait_for_turn(priority_of(self.stored, self.receipt.recipient))
-        if lease is None or bot.now() + CALL_TIMEOUT + TIME_TO_RECORD > lease.until:
+        last_start = lease.until - CALL_TIMEOUT - TIME_TO_RECORD if lease else 0
+        try:
+            async with asyncio.timeout(last_start + 1 - bot.clock()):
+                await bot.allowance.wait_for_turn(
+                    priority_of(self.stored, self.receipt.recipient),
+                    owed_for=bot.now() - self.stored.table.active_at,
+                )
+        except TimeoutError:
+            raise LeaseOver from None
+        if bot.now() > last_start:
             raise LeaseOver
         try:
             async with bot.allowance.watching(self.key, self._address.chat, uploads=uploads):

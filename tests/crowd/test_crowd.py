@@ -39,6 +39,7 @@ def test_far_past_its_capacity_the_bot_is_slow_and_says_so_but_times_nobody_out(
             bool(m.edit_date) for p in crowd.telegram.people.values() for m in p.chat.messages
         )
         assert max(crowd.lateness) > 60 and crowd.timed_out == 0 and min(crowd.turns()) >= 1
+        assert host is Lambda or max(crowd.lateness) < 180
         assert edits < len(crowd.lateness) / 5
         newcomer = crowd.telegram.person("Zoe")
         crowd.host.post(newcomer.say("/new"))
