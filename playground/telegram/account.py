@@ -1,19 +1,12 @@
 """The Bot API methods about the bot itself: how it gets updates, its menus, its groups' admins."""
 
-from __future__ import annotations
-
 import math
 import re
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
 
 from playground.telegram.chats import Group
 from playground.telegram.flood import too_many_requests
-from playground.telegram.messaging import reachable_chat
+from playground.telegram.state import Account, Poll, State
 from playground.telegram.wire import Json, Parameters, Refusal, bad_request
-
-if TYPE_CHECKING:
-    from playground.telegram.service import Telegram
 
 _SCOPES = ("default", "all_private_chats", "all_group_chats", "all_chat_administrators")
 _ADMIN_RIGHTS = (
@@ -31,71 +24,40 @@ _ADMIN_RIGHTS = (
 )
 
 
-class Poll(NamedTuple):
-    """A call of getUpdates, as the server takes it."""
-
-    offset: int = 0
-    at: float = -math.inf
-    limit: int = 100
-    timeout: int = 0
-
-
-@dataclass
-class Account:
-    """What the bot has registered. A language of "" is the default."""
-
-    webhook_url: str = ""
-    secret_token: str = ""
-    max_connections: int = 40
-    allowed_updates: list[str] = field(default_factory=list)
-    webhook_error: tuple[int, str] | None = None
-    """The date and description of a failed delivery, for getWebhookInfo to report."""
-    pending: list[Json] = field(default_factory=list)
-    last_poll: Poll = field(default_factory=Poll)
-    commands: dict[tuple[str, str], list[Json]] = field(default_factory=dict)
-    """By scope and language."""
-    descriptions: dict[str, str] = field(default_factory=dict)
-    short_descriptions: dict[str, str] = field(default_factory=dict)
-    menu_writes_left: float = math.inf
-    """Once this many menus and descriptions have been written, the next gets 429."""
-    menu_wait: int = 480
-    """The `retry_after` of that 429."""
-
-
-def get_me(telegram: Telegram, given: Parameters) -> Json:
-    return telegram.bot | {
+def get_me(state: State, given: Parameters) -> Json:
+    return state.bot | {
         "can_join_groups": True,
         "can_read_all_group_messages": False,
         "supports_inline_queries": False,
     }
 
 
-def get_chat(telegram: Telegram, given: Parameters) -> Json:
-    return reachable_chat(telegram, given).to_json()
+def get_chat(state: State, given: Parameters) -> Json:
+    return state.reachable_chat(given).to_json()
 
 
-def get_chat_administrators(telegram: Telegram, given: Parameters) -> list[Json]:
-    group = reachable_chat(telegram, given)
+def get_chat_administrators(state: State, given: Parameters) -> list[Json]:
+    group = state.reachable_chat(given)
     if not isinstance(group, Group):
         raise bad_request("there are no administrators in the private chat")
     admin = {"status": "administrator", "can_be_edited": False} | dict.fromkeys(_ADMIN_RIGHTS, True)
     return [
-        {"user": telegram.people[member].user, "is_anonymous": False}
+        {"user": state.users[member], "is_anonymous": False}
         | ({"status": "creator"} if member == group.owner else admin)
         for member in sorted(group.members)
         if group.is_admin(member)
     ]
 
 
-def get_chat_member(telegram: Telegram, given: Parameters) -> Json:
+def get_chat_member(state: State, given: Parameters) -> Json:
     """It tells members from others, and not admins from members."""
-    group, person = reachable_chat(telegram, given), telegram.people.get(given.number("user_id"))
-    if person is None or not isinstance(group, Group):
+    group, user = state.reachable_chat(given), state.users.get(given.number("user_id"))
+    if user is None or not isinstance(group, Group):
         raise bad_request("member not found")
-    return {"user": person.user, "status": "member" if person.id in group.members else "left"}
+    return {"user": user, "status": "member" if user["id"] in group.members else "left"}
 
 
-def set_webhook(telegram: Telegram, given: Parameters) -> bool:
+def set_webhook(state: State, given: Parameters) -> bool:
     url, secret = given.text("url"), given.text("secret_token")
     if url and not url.startswith("https://"):
         raise bad_request("bad webhook: An HTTPS URL must be provided for webhook")
@@ -110,24 +72,24 @@ def set_webhook(telegram: Telegram, given: Parameters) -> bool:
         raise bad_request("secret token is too long")
     if not re.fullmatch(r"[A-Za-z0-9_-]*", secret):
         raise bad_request("secret token contains unallowed characters")
-    account = telegram.account
+    account = state.account
     _note_allowed_updates(account, given)
-    delete_webhook(telegram, given)
+    delete_webhook(state, given)
     account.webhook_url, account.secret_token = url, secret
     account.max_connections = min(max(given.number("max_connections", 40), 1), 100)
     return True
 
 
-def delete_webhook(telegram: Telegram, given: Parameters) -> bool:
-    account = telegram.account
+def delete_webhook(state: State, given: Parameters) -> bool:
+    account = state.account
     account.webhook_url, account.secret_token, account.webhook_error = "", "", None
     if given.flag("drop_pending_updates"):
         account.pending.clear()
     return True
 
 
-def get_webhook_info(telegram: Telegram, given: Parameters) -> Json:
-    account = telegram.account
+def get_webhook_info(state: State, given: Parameters) -> Json:
+    account = state.account
     info: Json = {
         "url": account.webhook_url,
         "has_custom_certificate": False,
@@ -142,9 +104,9 @@ def get_webhook_info(telegram: Telegram, given: Parameters) -> Json:
     return info
 
 
-def get_updates(telegram: Telegram, given: Parameters) -> list[Json]:
+def get_updates(state: State, given: Parameters) -> list[Json]:
     """Answers at once; the HTTP server does the waiting. Only an offset confirms an update."""
-    account = telegram.account
+    account = state.account
     if account.webhook_url:
         raise Refusal(
             409,
@@ -159,7 +121,7 @@ def get_updates(telegram: Telegram, given: Parameters) -> list[Json]:
         account.pending[:] = [update for update in account.pending if update["update_id"] >= offset]
     limit, timeout = min(max(given.number("limit", 100), 1), 100), given.number("timeout")
     # The server slows a bot that asks again and again from the same offset.
-    now, last = telegram.clock(), account.last_poll
+    now, last = state.clock(), account.last_poll
     since = now - last.at if offset == last.offset else math.inf
     account.last_poll = Poll(
         offset, now, 1 if since < 0.5 else limit, max(timeout, 3) if since < 3 else timeout
@@ -167,7 +129,7 @@ def get_updates(telegram: Telegram, given: Parameters) -> list[Json]:
     return account.pending[: account.last_poll.limit]
 
 
-def set_my_commands(telegram: Telegram, given: Parameters) -> bool:
+def set_my_commands(state: State, given: Parameters) -> bool:
     commands = given.nested("commands", list)
     if len(commands) > 100:
         raise bad_request("BOT_COMMANDS_TOO_MUCH")
@@ -179,37 +141,37 @@ def set_my_commands(telegram: Telegram, given: Parameters) -> bool:
             raise bad_request("command description must be non-empty")
         if len(fields.text("description")) > 256:
             raise bad_request("command description length must not exceed 256")
-    _admit_menu_write(telegram.account)
-    telegram.account.commands[_scope(given), _language(given)] = commands
+    _admit_menu_write(state.account)
+    state.account.commands[_scope(given), _language(given)] = commands
     return True
 
 
-def get_my_commands(telegram: Telegram, given: Parameters) -> list[Json]:
-    return telegram.account.commands.get((_scope(given), _language(given)), [])
+def get_my_commands(state: State, given: Parameters) -> list[Json]:
+    return state.account.commands.get((_scope(given), _language(given)), [])
 
 
-def set_my_description(telegram: Telegram, given: Parameters) -> bool:
+def set_my_description(state: State, given: Parameters) -> bool:
     if len(description := given.text("description")) > 512:
         raise bad_request("BOT_DESC_INVALID")
-    _admit_menu_write(telegram.account)
-    telegram.account.descriptions[_language(given)] = description
+    _admit_menu_write(state.account)
+    state.account.descriptions[_language(given)] = description
     return True
 
 
-def get_my_description(telegram: Telegram, given: Parameters) -> Json:
-    return {"description": telegram.account.descriptions.get(_language(given), "")}
+def get_my_description(state: State, given: Parameters) -> Json:
+    return {"description": state.account.descriptions.get(_language(given), "")}
 
 
-def set_my_short_description(telegram: Telegram, given: Parameters) -> bool:
+def set_my_short_description(state: State, given: Parameters) -> bool:
     if len(description := given.text("short_description")) > 120:
         raise bad_request("BOT_SHARETEXT_INVALID")
-    _admit_menu_write(telegram.account)
-    telegram.account.short_descriptions[_language(given)] = description
+    _admit_menu_write(state.account)
+    state.account.short_descriptions[_language(given)] = description
     return True
 
 
-def get_my_short_description(telegram: Telegram, given: Parameters) -> Json:
-    return {"short_description": telegram.account.short_descriptions.get(_language(given), "")}
+def get_my_short_description(state: State, given: Parameters) -> Json:
+    return {"short_description": state.account.short_descriptions.get(_language(given), "")}
 
 
 def _admit_menu_write(account: Account) -> None:

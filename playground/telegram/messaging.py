@@ -1,107 +1,92 @@
 """The Bot API methods that send, edit and delete messages and answer taps."""
 
-from __future__ import annotations
-
 import hashlib
 import io
-from typing import TYPE_CHECKING
 
 from playground.telegram.chats import Chat, Group, Message, PrivateChat
 from playground.telegram.html import utf16_length
 from playground.telegram.keyboards import Keyboard, read_bot_link, read_keyboard
+from playground.telegram.state import State
 from playground.telegram.text import LONGEST_ANSWER, LONGEST_CAPTION, LONGEST_TEXT, Text, read_text
 from playground.telegram.wire import Json, Parameters, Upload, bad_request
-
-if TYPE_CHECKING:
-    from playground.telegram.service import Telegram
 
 TAP_LIFETIME = 15
 DELETABLE_FOR = 48 * 3600
 LARGEST_PHOTO = 10 * 2**20
 
 
-def send_message(telegram: Telegram, given: Parameters) -> Json:
-    text = _text(telegram, given)
-    return _send(telegram, given, _draft(telegram, given, text, "text messages"))
+def send_message(state: State, given: Parameters) -> Json:
+    text = _text(state, given)
+    return _send(state, given, _draft(state, given, text, "text messages"))
 
 
-def send_photo(telegram: Telegram, given: Parameters) -> Json:
-    photo = _file(telegram, given, "photo")
+def send_photo(state: State, given: Parameters) -> Json:
+    photo = _file(state, given, "photo")
     width, height = _photo_size(photo)
-    message = _draft(telegram, given, _caption(telegram, given), "photos")
+    message = _draft(state, given, _caption(state, given), "photos")
     message.photo = photo
-    message.extra = {"photo": [_keep(telegram, photo) | {"width": width, "height": height}]}
-    return _send(telegram, given, message)
+    message.extra = {"photo": [_keep(state, photo) | {"width": width, "height": height}]}
+    return _send(state, given, message)
 
 
-def send_document(telegram: Telegram, given: Parameters) -> Json:
-    document = _file(telegram, given, "document")
-    message = _draft(telegram, given, _caption(telegram, given), "documents")
+def send_document(state: State, given: Parameters) -> Json:
+    document = _file(state, given, "document")
+    message = _draft(state, given, _caption(state, given), "documents")
     message.document = document
     described = {"file_name": document.name, "mime_type": document.mime_type}
-    message.extra = {"document": _keep(telegram, document) | described}
-    return _send(telegram, given, message)
+    message.extra = {"document": _keep(state, document) | described}
+    return _send(state, given, message)
 
 
-def edit_message_text(telegram: Telegram, given: Parameters) -> Json:
-    text = _text(telegram, given)
-    message = _editable(telegram, given)
+def edit_message_text(state: State, given: Parameters) -> Json:
+    text = _text(state, given)
+    message = _editable(state, given)
     if message.photo or message.document:
         raise bad_request("there is no text in the message to edit")
-    return _edit(telegram, message, text, _keyboard(telegram, given))
+    return _edit(state, message, text, _keyboard(state, given))
 
 
-def edit_message_caption(telegram: Telegram, given: Parameters) -> Json:
-    caption = _caption(telegram, given)
-    message = _editable(telegram, given)
+def edit_message_caption(state: State, given: Parameters) -> Json:
+    caption = _caption(state, given)
+    message = _editable(state, given)
     if not (message.photo or message.document):
         raise bad_request("there is no caption in the message to edit")
-    return _edit(telegram, message, caption, _keyboard(telegram, given))
+    return _edit(state, message, caption, _keyboard(state, given))
 
 
-def edit_message_reply_markup(telegram: Telegram, given: Parameters) -> Json:
-    message = _editable(telegram, given)
+def edit_message_reply_markup(state: State, given: Parameters) -> Json:
+    message = _editable(state, given)
     text = Text(message.text, message.entities)
-    return _edit(telegram, message, text, _keyboard(telegram, given))
+    return _edit(state, message, text, _keyboard(state, given))
 
 
-def delete_message(telegram: Telegram, given: Parameters) -> bool:
-    chat = reachable_chat(telegram, given)
+def delete_message(state: State, given: Parameters) -> bool:
+    chat = state.reachable_chat(given)
     message = chat.find(given.number("message_id"))
     if message is None:
         raise bad_request("message to delete not found")
     allowed = message.from_bot or not isinstance(chat, Group) or chat.bot_status == "administrator"
-    if not allowed or telegram.clock() - message.date > DELETABLE_FOR:
+    if not allowed or state.clock() - message.date > DELETABLE_FOR:
         raise bad_request("message can't be deleted")
-    telegram.remove(message)
+    state.remove(message)
     return True
 
 
-def answer_callback_query(telegram: Telegram, given: Parameters) -> bool:
-    tap = telegram.open_taps.get(given.text("callback_query_id"))
-    if tap is None or telegram.clock() - tap.at > TAP_LIFETIME:
+def answer_callback_query(state: State, given: Parameters) -> bool:
+    tap = state.open_taps.get(given.text("callback_query_id"))
+    if tap is None or state.clock() - tap.at > TAP_LIFETIME:
         raise bad_request("query is too old and response timeout expired or query ID is invalid")
     text, url = given.text("text"), given.text("url")
     if utf16_length(text) > LONGEST_ANSWER:
         raise bad_request("MESSAGE_TOO_LONG")
-    if url and not ((link := read_bot_link(url, telegram.username)) and link.kind == "start"):
+    if url and not ((link := read_bot_link(url, state.username)) and link.kind == "start"):
         raise bad_request("URL_INVALID")
     tap.text, tap.alert, tap.url, tap.answered = text, given.flag("show_alert"), url, True
-    del telegram.open_taps[tap.id]
+    del state.open_taps[tap.id]
     return True
 
 
-def reachable_chat(telegram: Telegram, given: Parameters) -> Chat:
-    if not given.text("chat_id"):
-        raise bad_request("chat_id is empty")
-    chat = telegram.chats.get(given.number("chat_id"))
-    if chat is None:
-        raise bad_request("chat not found")
-    chat.check_reachable()
-    return chat
-
-
-def _formatted(telegram: Telegram, given: Parameters, field: str, entities_field: str) -> Text:
+def _formatted(state: State, given: Parameters, field: str, entities_field: str) -> Text:
     marked = given.nested(entities_field, list)
     plain, entities = read_text(given.text(field), given.text("parse_mode"), marked)
     # A mention of someone whom Telegram does not know stays plain text.
@@ -109,13 +94,13 @@ def _formatted(telegram: Telegram, given: Parameters, field: str, entities_field
     for entity in entities:
         if entity["type"] != "text_mention":
             known.append(entity)
-        elif person := telegram.people.get(entity.get("user", {}).get("id")):
-            known.append(entity | {"user": person.user})
+        elif user := state.users.get(entity.get("user", {}).get("id")):
+            known.append(entity | {"user": user})
     return Text(plain, known)
 
 
-def _text(telegram: Telegram, given: Parameters) -> Text:
-    text = _formatted(telegram, given, "text", "entities")
+def _text(state: State, given: Parameters) -> Text:
+    text = _formatted(state, given, "text", "entities")
     if not text.plain:
         raise bad_request("message text is empty")
     if utf16_length(text.plain) > LONGEST_TEXT:
@@ -123,19 +108,19 @@ def _text(telegram: Telegram, given: Parameters) -> Text:
     return text
 
 
-def _caption(telegram: Telegram, given: Parameters) -> Text:
-    caption = _formatted(telegram, given, "caption", "caption_entities")
+def _caption(state: State, given: Parameters) -> Text:
+    caption = _formatted(state, given, "caption", "caption_entities")
     if utf16_length(caption.plain) > LONGEST_CAPTION:
         raise bad_request("message caption is too long")
     return caption
 
 
-def _keyboard(telegram: Telegram, given: Parameters) -> Keyboard:
-    return read_keyboard(given.nested("reply_markup", dict), telegram.username)
+def _keyboard(state: State, given: Parameters) -> Keyboard:
+    return read_keyboard(given.nested("reply_markup", dict), state.username)
 
 
-def _file(telegram: Telegram, given: Parameters, field: str) -> Upload:
-    upload = given.upload(field) or telegram.files.get(given.text(field))
+def _file(state: State, given: Parameters, field: str) -> Upload:
+    upload = given.upload(field) or state.files.get(given.text(field))
     if upload is None and given.text(field):
         raise bad_request("wrong file identifier/HTTP URL specified")
     if upload is None:
@@ -159,22 +144,22 @@ def _photo_size(photo: Upload) -> tuple[int, int]:
     return width, height
 
 
-def _keep(telegram: Telegram, upload: Upload) -> Json:
+def _keep(state: State, upload: Upload) -> Json:
     file_id = hashlib.blake2s(upload.content, digest_size=12).hexdigest()
-    telegram.files[file_id] = upload
+    state.files[file_id] = upload
     return {"file_id": file_id, "file_unique_id": file_id[:12], "file_size": len(upload.content)}
 
 
-def _draft(telegram: Telegram, given: Parameters, text: Text, what: str) -> Message:
-    keyboard = _keyboard(telegram, given)
-    chat = reachable_chat(telegram, given)
+def _draft(state: State, given: Parameters, text: Text, what: str) -> Message:
+    keyboard = _keyboard(state, given)
+    chat = state.reachable_chat(given)
     reply_to = _answered_message(chat, given)
     topic = given.number("message_thread_id") or (reply_to.topic if reply_to else None)
     if isinstance(chat, Group):
         chat.check_may_post(what, topic)
     elif topic and not (isinstance(chat, PrivateChat) and topic in chat.topics):
         raise bad_request("message thread not found")
-    return Message(chat, telegram.bot, *text, keyboard, reply_to=reply_to, topic=topic)
+    return Message(chat, state.bot, *text, keyboard, reply_to=reply_to, topic=topic)
 
 
 def _answered_message(chat: Chat, given: Parameters) -> Message | None:
@@ -189,16 +174,16 @@ def _answered_message(chat: Chat, given: Parameters) -> Message | None:
     return message
 
 
-def _send(telegram: Telegram, given: Parameters, message: Message) -> Json:
-    telegram.admit(message.chat)
+def _send(state: State, given: Parameters, message: Message) -> Json:
+    state.admit(message.chat)
     message.silent = given.flag("disable_notification")
     if isinstance(message.chat, Group):
         message.chat.bot_posted_last = True
-    return telegram.post(message).to_json()
+    return state.post(message).to_json()
 
 
-def _editable(telegram: Telegram, given: Parameters) -> Message:
-    message = reachable_chat(telegram, given).find(given.number("message_id"))
+def _editable(state: State, given: Parameters) -> Message:
+    message = state.reachable_chat(given).find(given.number("message_id"))
     if message is None:
         raise bad_request("message to edit not found")
     if not message.from_bot:
@@ -206,13 +191,13 @@ def _editable(telegram: Telegram, given: Parameters) -> Message:
     return message
 
 
-def _edit(telegram: Telegram, message: Message, text: Text, keyboard: Keyboard) -> Json:
+def _edit(state: State, message: Message, text: Text, keyboard: Keyboard) -> Json:
     if (*text, keyboard) == (message.text, message.entities, message.keyboard):
         raise bad_request(
             "message is not modified: specified new message content and reply markup are "
             "exactly the same as a current content and reply markup of the message"
         )
-    telegram.admit(message.chat)
+    state.admit(message.chat)
     message.text, message.entities, message.keyboard = *text, keyboard
-    telegram.mark_edited(message)
+    state.mark_edited(message)
     return message.to_json()

@@ -3,18 +3,12 @@
 An act that no Telegram app would allow raises ValueError.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from playground.telegram.chats import Chat, Group, Message, PrivateChat, Tap
 from playground.telegram.html import utf16_length
 from playground.telegram.keyboards import read_bot_link
+from playground.telegram.state import State
 from playground.telegram.text import LONGEST_TEXT, Text, read_text
 from playground.telegram.wire import Json
-
-if TYPE_CHECKING:
-    from playground.telegram.service import Telegram
 
 ANONYMOUS_ADMIN = {
     "id": 1087968824,
@@ -25,12 +19,12 @@ ANONYMOUS_ADMIN = {
 
 
 class Person:
-    def __init__(self, telegram: Telegram, user: Json) -> None:
-        self._telegram = telegram
+    def __init__(self, state: State, user: Json) -> None:
+        self._state = state
         self.user = user
         self.id: int = user["id"]
         self.name: str = user["first_name"]
-        self.chat = PrivateChat(id=self.id, bot_id=telegram.bot["id"], user=user)
+        self.chat = PrivateChat(id=self.id, bot_id=state.bot["id"], user=user)
         """The private chat with the bot."""
         self.last_tap: Tap | None = None
 
@@ -60,18 +54,18 @@ class Person:
             message.extra = {"sender_chat": chat.to_json()}
         if chat is self.chat:
             self.chat.started = True
-        return self._if_bot_hears("message", self._telegram.post(message))
+        return self._if_bot_hears("message", self._state.post(message))
 
     def edit(self, message: Message, text: str) -> list[Json]:
         if message.sender["id"] != self.id:
             raise ValueError("Only its sender can edit a message.")
         message.text, message.entities = _typed(text)
-        self._telegram.mark_edited(message)
+        self._state.mark_edited(message)
         return self._if_bot_hears("edited_message", message)
 
     def delete(self, message: Message) -> list[Json]:
         """Bots are never told of a deletion."""
-        self._telegram.remove(message)
+        self._state.remove(message)
         return []
 
     def tap(self, message: Message, button: str | Json, *, accessible: bool = True) -> list[Json]:
@@ -85,7 +79,7 @@ class Person:
             button = message.buttons[message.labels.index(button)]
         if "url" in button:
             return self.follow(button["url"])
-        self.last_tap = self._telegram.new_tap()
+        self.last_tap = self._state.new_tap()
         stub = {"chat": message.chat.to_json(), "message_id": message.id, "date": 0}
         query = {
             "id": self.last_tap.id,
@@ -94,11 +88,11 @@ class Person:
             "chat_instance": str(message.chat.id),
             "data": button["callback_data"],
         }
-        return self._telegram.updates("callback_query", query)
+        return self._state.updates("callback_query", query)
 
     def follow(self, url: str, group: Group | None = None) -> list[Json]:
         """Open a t.me link to the bot. A `startgroup` link needs the group to add it to."""
-        username = self._telegram.username
+        username = self._state.username
         link = read_bot_link(url, username)
         if link is None:
             raise ValueError(f"{url} is no working link to @{username}.")
@@ -138,11 +132,11 @@ class Person:
         self._check_may_write(group)
         before, group.bot_status = group.bot_status or "left", "member"
         changed = self._bot_status_changed(group, before, "member")
-        return changed + self._announce(group, {"new_chat_members": [self._telegram.bot]})
+        return changed + self._announce(group, {"new_chat_members": [self._state.bot]})
 
     def remove_bot(self, group: Group) -> list[Json]:
         changed = self._bot_status_changed(group, "member", "kicked")
-        announced = self._announce(group, {"left_chat_member": self._telegram.bot})
+        announced = self._announce(group, {"left_chat_member": self._state.bot})
         group.bot_status = "kicked"
         return changed + announced
 
@@ -151,18 +145,18 @@ class Person:
         if forum.kind != "forum":
             raise ValueError("Only a forum has topics.")
         news = {"forum_topic_created": {"name": name, "icon_color": 0x6FB9F0}}
-        message = self._telegram.post(Message(forum, self.user, extra=news))
+        message = self._state.post(Message(forum, self.user, extra=news))
         message.topic = message.id
         forum.topics[message.id] = "open"
-        return self._telegram.updates("message", message.to_json()) if forum.has_bot else []
+        return self._state.updates("message", message.to_json()) if forum.has_bot else []
 
     def migrate(self, group: Group) -> list[Json]:
         """Make a basic group a supergroup, which is then `group.migrated_to`."""
         if group.kind != "group" or group.migrated_to:
             raise ValueError("Only a basic group can become a supergroup.")
-        new = group.migrated_to = self._telegram.group(group.title, self)
-        new.owner, new.members, new.admins = group.owner, set(group.members), set(group.admins)
-        new.bot_status = group.bot_status
+        new = self._state.new_group(group.title, "supergroup", group.owner, group.members)
+        new.admins, new.bot_status = set(group.admins), group.bot_status
+        group.migrated_to = new
         moved = self._announce(group, {"migrate_to_chat_id": new.id})
         arrived = self._announce(new, {"migrate_from_chat_id": group.id})
         # To the bot, the supergroup is a new chat that it has just been added to.
@@ -178,27 +172,27 @@ class Person:
 
     def _if_bot_hears(self, kind: str, message: Message) -> list[Json]:
         chat = message.chat
-        if isinstance(chat, Group) and not _passes_privacy(message, chat, self._telegram.username):
+        if isinstance(chat, Group) and not _passes_privacy(message, chat, self._state.username):
             return []
-        return self._telegram.updates(kind, message.to_json())
+        return self._state.updates(kind, message.to_json())
 
     def _announce(self, group: Group, news: Json) -> list[Json]:
-        message = self._telegram.post(Message(group, self.user, extra=news))
-        return self._telegram.updates("message", message.to_json()) if group.has_bot else []
+        message = self._state.post(Message(group, self.user, extra=news))
+        return self._state.updates("message", message.to_json()) if group.has_bot else []
 
     def _bot_status_changed(self, chat: Chat, before: str, after: str) -> list[Json]:
         def member(status: str) -> Json:
             ban = {"until_date": 0} if status == "kicked" else {}
-            return {"user": self._telegram.bot, "status": status, **ban}
+            return {"user": self._state.bot, "status": status, **ban}
 
         change = {
             "chat": chat.to_json(),
             "from": self.user,
-            "date": int(self._telegram.clock()),
+            "date": int(self._state.clock()),
             "old_chat_member": member(before),
             "new_chat_member": member(after),
         }
-        return self._telegram.updates("my_chat_member", change)
+        return self._state.updates("my_chat_member", change)
 
 
 def _typed(text: str) -> Text:

@@ -1,25 +1,23 @@
-"""Telegram itself: who and what exists, and the one door that a bot's calls come through."""
+"""The `Telegram` class, which makes people and groups and routes each call to its API method."""
 
 import asyncio
-import itertools
 import json
-import math
-import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from playground.telegram import account, messaging
-from playground.telegram.chats import Chat, Group, GroupKind, Message, Tap
-from playground.telegram.flood import LONGEST_HOLD, FloodControl, too_many_requests
+from playground.telegram.chats import Group, GroupKind
+from playground.telegram.flood import LONGEST_HOLD
 from playground.telegram.people import Person
+from playground.telegram.state import Poll, State
 from playground.telegram.wire import Json, Parameters, Refusal, Upload
 
 TOKEN = "600600600:stand-in-token-that-opens-nothing-at-all"
 
 Judge = Callable[[str, Mapping[str, Any]], None]
 
-_METHODS: dict[str, Callable[["Telegram", Parameters], Any]] = {
+_METHODS: dict[str, Callable[[State, Parameters], Any]] = {
     method.__name__.replace("_", ""): method
     for method in (
         messaging.send_message,
@@ -60,7 +58,9 @@ class Call(NamedTuple):
         return Parameters(self.parameters).number("chat_id") or None
 
 
-class Telegram:
+class Telegram(State):
+    """Adds to the state its two ways in: `call` for the bot, and a `Person` for each user."""
+
     def __init__(
         self,
         *,
@@ -70,31 +70,12 @@ class Telegram:
         rate_limits: bool = False,
         judge: Judge | None = None,
     ) -> None:
-        self.token, self.username, self.clock = token, username, clock
-        self.bot: Json = {
-            "id": int(token.partition(":")[0]),
-            "is_bot": True,
-            "first_name": "6 Takes",
-            "username": username,
-        }
-        self.account = account.Account()
+        super().__init__(token=token, username=username, clock=clock, rate_limits=rate_limits)
         self.people: dict[int, Person] = {}
-        self.chats: dict[int, Chat] = {}
-        self.files: dict[str, Upload] = {}
-        self.open_taps: dict[str, Tap] = {}
         self.calls: list[Call] = []
         self.objections: list[AssertionError] = []
         """What the judge raised. Kept, since a bot's client takes it for a network error."""
-        self.watchers: list[Callable[[Message], None]] = []
-        """Told of each message that is posted, edited or deleted."""
         self._judge = judge
-        self._flood_control = FloodControl() if rate_limits else None
-        self._throttled_until: dict[int, float] = {}
-        self._message_ids = itertools.count(1)
-        self._update_ids = itertools.count(500_000_001)
-        self._tap_ids = itertools.count(4_000_000_000_000_000_001)
-        # A test acts for the people in one thread while the HTTP server answers in another.
-        self._lock = threading.RLock()
 
     def person(self, name: str, language_code: str | None = "en", **fields: Any) -> Person:
         """Someone who has not yet started the bot. `fields` are the Bot API's, as `last_name`."""
@@ -103,6 +84,7 @@ class Telegram:
             user["language_code"] = language_code
         person = Person(self, user | fields)
         self.people[person.id] = person
+        self.users[person.id] = person.user
         self.chats[person.id] = person.chat
         return person
 
@@ -110,11 +92,7 @@ class Telegram:
         self, title: str, owner: Person, *members: Person, kind: GroupKind = "supergroup"
     ) -> Group:
         """A group that the bot is not yet in."""
-        chat_id = -(4_000_000_000 if kind == "group" else 1_002_000_000_000) - len(self.chats)
-        group = Group(id=chat_id, bot_id=self.bot["id"], title=title, kind=kind, owner=owner.id)
-        group.members = {person.id for person in (owner, *members)}
-        self.chats[chat_id] = group
-        return group
+        return self.new_group(title, kind, owner.id, (person.id for person in (owner, *members)))
 
     def call(
         self,
@@ -175,7 +153,7 @@ class Telegram:
     ) -> tuple[int, Json]:
         """Answer the getUpdates that has been kept waiting. It does not count as another."""
         with self._lock:
-            poll, self.account.last_poll = self.account.last_poll, account.Poll()
+            poll, self.account.last_poll = self.account.last_poll, Poll()
             answer = self.call("getUpdates", {**parameters, "limit": poll.limit}, token=token)
             self.account.last_poll = poll
         return answer
@@ -188,59 +166,3 @@ class Telegram:
             return
         if isinstance(parameters, dict) and "method" in parameters:
             self.call(parameters.pop("method"), parameters)
-
-    def enqueue(self, updates: Iterable[Json]) -> None:
-        """Hold updates for getUpdates."""
-        with self._lock:
-            self.account.pending.extend(updates)
-
-    def throttle(self, chat: Chat, seconds: float) -> None:
-        """Answer every send and edit in this chat with 429 for a while, whatever the rate."""
-        self._throttled_until[chat.id] = self.clock() + seconds
-
-    # The rest is for the stand-in's own modules.
-
-    def admit(self, chat: Chat) -> None:
-        now = self.clock()
-        if (wait := self._throttled_until.get(chat.id, now) - now) > 0:
-            raise too_many_requests(math.ceil(wait))
-        if self._flood_control:
-            self._flood_control.admit(chat.id, now)
-
-    def post(self, message: Message) -> Message:
-        chat = message.chat
-        with self._lock:
-            # A supergroup numbers its own messages. All other chats share the bot's numbering.
-            if isinstance(chat, Group) and chat.kind != "group":
-                message.id = chat.last_message_id = chat.last_message_id + 1
-            else:
-                message.id = next(self._message_ids)
-            message.date = int(self.clock())
-            chat.messages.append(message)
-        self._tell_watchers(message)
-        return message
-
-    def mark_edited(self, message: Message) -> None:
-        message.edit_date = int(self.clock())
-        self._tell_watchers(message)
-
-    def remove(self, message: Message) -> None:
-        with self._lock:
-            message.chat.messages.remove(message)
-            message.deleted = True
-        self._tell_watchers(message)
-
-    def new_tap(self) -> Tap:
-        tap = Tap(str(next(self._tap_ids)), self.clock())
-        self.open_taps[tap.id] = tap
-        return tap
-
-    def updates(self, kind: str, content: Json) -> list[Json]:
-        """One update, or none if the bot has not asked for this kind."""
-        if self.account.allowed_updates and kind not in self.account.allowed_updates:
-            return []
-        return [{"update_id": next(self._update_ids), kind: content}]
-
-    def _tell_watchers(self, message: Message) -> None:
-        for watcher in self.watchers:
-            watcher(message)
