@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from playground.telegram import account, messaging
+from playground.telegram import account_methods, message_methods
 from playground.telegram.chats import Group, GroupKind
 from playground.telegram.flood import LONGEST_HOLD
 from playground.telegram.people import Person
@@ -20,28 +20,28 @@ Judge = Callable[[str, Mapping[str, Any]], None]
 _METHODS: dict[str, Callable[[State, Parameters], Any]] = {
     method.__name__.replace("_", ""): method
     for method in (
-        messaging.send_message,
-        messaging.send_photo,
-        messaging.send_document,
-        messaging.edit_message_text,
-        messaging.edit_message_caption,
-        messaging.edit_message_reply_markup,
-        messaging.delete_message,
-        messaging.answer_callback_query,
-        account.get_me,
-        account.get_chat,
-        account.get_chat_administrators,
-        account.get_chat_member,
-        account.set_webhook,
-        account.delete_webhook,
-        account.get_webhook_info,
-        account.get_updates,
-        account.set_my_commands,
-        account.get_my_commands,
-        account.set_my_description,
-        account.get_my_description,
-        account.set_my_short_description,
-        account.get_my_short_description,
+        message_methods.send_message,
+        message_methods.send_photo,
+        message_methods.send_document,
+        message_methods.edit_message_text,
+        message_methods.edit_message_caption,
+        message_methods.edit_message_reply_markup,
+        message_methods.delete_message,
+        message_methods.answer_callback_query,
+        account_methods.get_me,
+        account_methods.get_chat,
+        account_methods.get_chat_administrators,
+        account_methods.get_chat_member,
+        account_methods.set_webhook,
+        account_methods.delete_webhook,
+        account_methods.get_webhook_info,
+        account_methods.get_updates,
+        account_methods.set_my_commands,
+        account_methods.get_my_commands,
+        account_methods.set_my_description,
+        account_methods.get_my_description,
+        account_methods.set_my_short_description,
+        account_methods.get_my_short_description,
     )
 }
 
