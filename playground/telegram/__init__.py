@@ -8,6 +8,9 @@ updates that the bot would get. Nothing delivers them, so a test may repeat, del
     group = telegram.group("Friday Games", alice)
     updates = alice.add_bot(group) + alice.say("/new@SixTakesBot", group)
     status, body = telegram.call("sendMessage", {"chat_id": group.id, "text": "Hello"})
+
+To read the code, start at `state.py`, which holds what exists. `people.py`, `message_methods.py`
+and `account_methods.py` change it, `service.py` joins them as `Telegram`, and `http.py` serves it.
 """
 
 from playground.telegram.chats import Chat, Group, Message, PrivateChat, Tap

@@ -1,4 +1,4 @@
-"""The Bot API methods about the bot itself: how it gets updates, its menus, its groups' admins."""
+"""The Bot API methods for the bot's profile, menus and updates, and for looking up its chats."""
 
 import math
 import re
@@ -50,7 +50,7 @@ def get_chat_administrators(state: State, given: Parameters) -> list[Json]:
 
 
 def get_chat_member(state: State, given: Parameters) -> Json:
-    """It tells members from others, and not admins from members."""
+    """Answers only `member` or `left`: an admin counts as a member."""
     group, user = state.reachable_chat(given), state.users.get(given.number("user_id"))
     if user is None or not isinstance(group, Group):
         raise bad_request("member not found")

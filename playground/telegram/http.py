@@ -48,7 +48,7 @@ class BotApi:
         return JSONResponse(body, status, {"date": date})
 
     async def _wait_for_updates(self, request: Request) -> bool:
-        """Glances at the queue, because any thread may fill it."""
+        """Polls the queue instead of awaiting an event, because any thread may fill it."""
         account = self._telegram.account
         deadline = time.monotonic() + min(account.last_poll.timeout, LONGEST_POLL)
         while time.monotonic() < deadline and not self.closing:

@@ -16,7 +16,9 @@ from playground.telegram.wire import Json, Parameters, Refusal, Upload
 TOKEN = "600600600:stand-in-token-that-opens-nothing-at-all"
 
 Judge = Callable[[str, Mapping[str, Any]], None]
+"""Checks a call's method and parameters, and raises AssertionError if they are malformed."""
 
+# The Bot API ignores the case of a method's name, so `send_message` is filed as "sendmessage".
 _METHODS: dict[str, Callable[[State, Parameters], Any]] = {
     method.__name__.replace("_", ""): method
     for method in (
@@ -59,7 +61,7 @@ class Call(NamedTuple):
 
 
 class Telegram(State):
-    """Adds to the state its two ways in: `call` for the bot, and a `Person` for each user."""
+    """The bot acts on it through `call`, and each user through a `Person`."""
 
     def __init__(
         self,
@@ -74,7 +76,7 @@ class Telegram(State):
         self.people: dict[int, Person] = {}
         self.calls: list[Call] = []
         self.objections: list[AssertionError] = []
-        """What the judge raised. Kept, since a bot's client takes it for a network error."""
+        """What `judge` raised. Kept, since the bot's client would take it for a network error."""
         self._judge = judge
 
     def person(self, name: str, language_code: str | None = "en", **fields: Any) -> Person:
@@ -151,7 +153,7 @@ class Telegram(State):
     def resume_poll(
         self, parameters: Mapping[str, Any], *, token: str | None = None
     ) -> tuple[int, Json]:
-        """Answer the getUpdates that has been kept waiting. It does not count as another."""
+        """Answer a long poll that has finished waiting, without slowing it as a repeated poll."""
         with self._lock:
             poll, self.account.last_poll = self.account.last_poll, Poll()
             answer = self.call("getUpdates", {**parameters, "limit": poll.limit}, token=token)

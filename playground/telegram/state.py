@@ -16,7 +16,7 @@ from playground.telegram.wire import Json, Parameters, Upload, bad_request
 
 
 class Poll(NamedTuple):
-    """A call of getUpdates, as the server takes it."""
+    """A call of getUpdates, with the limit and timeout that the server applied to it."""
 
     offset: int = 0
     at: float = -math.inf

@@ -1,4 +1,4 @@
-"""What crosses the wire: a request's parameters, and the errors that answer it."""
+"""A Bot API request's parameters and files, and the errors that can answer it."""
 
 import json
 from collections.abc import Mapping
