@@ -168,7 +168,8 @@ class _Import:
         if isinstance(value, Group):
             value = await without_strays(self._store, item, value)
         if isinstance(value, StoredTable) and outcome is Restored.WRITTEN and there.checksum:
-            value = _with_word_to_players(value, await self._value_at(item.key))
+            replaced = self._of_store.scrubbed(item, await self._value_at(item.key))
+            value = _with_word_to_players(value, replaced)
         if outcome is Restored.WRITTEN or value != as_filed:
             self._write(item, value, as_filed, there.version)
         self._note_wakeup(item, value)
@@ -200,9 +201,10 @@ class _Import:
             if stored == blank or (stored is None and not self.replaces):
                 continue
             item = Item(key, self._rest[key].version, 0, b"")
-            value = blank if self.replaces else self._of_store.scrubbed(item, stored)
+            scrubbed = self._of_store.scrubbed(item, stored)
+            value = blank if self.replaces else scrubbed
             if self.replaces and isinstance(value, StoredTable):
-                value = _with_word_to_players(value, stored)
+                value = _with_word_to_players(value, scrubbed)
             if key not in self._in_file:
                 self.done[Restored.OTHER_REMOVED if self.replaces else Restored.OTHER_KEPT] += 1
             if value != stored:
