@@ -79,7 +79,7 @@ async def _league(bot: Bot, result: Result) -> list[Item]:
     members = members_on(pages)
     after = with_game({player: each.stats for player, each in members.items()}, result.standings)
     records = {
-        player: members.get(player, Member(result.people[player].name))._replace(stats=stats)
+        player: members.get(player, Member())._replace(name=result.people[player].name, stats=stats)
         for player, stats in after.items()
     }
     return await pages_with(bot, result.key.home, pages, records)
