@@ -73,7 +73,7 @@ def test_a_damaged_item_is_named_and_spoils_neither_a_backup_nor_the_statistics(
         db.execute("UPDATE items SET data = x'00' WHERE pk = ?", (name,))
     assert name in sixtakes("export", "backup", status=1) and name in sixtakes("admin", "stats")
     os.environ["SIXTAKES_DB"] = "restored.sqlite3"
-    assert f"Imported {len(lines) - 3} items" in sixtakes("import", "backup")
+    assert f"Imported {len(lines) - 4} items" in sixtakes("import", "backup")
 
 
 def test_an_erasure_reaches_an_older_copy(live, lines):

@@ -61,9 +61,9 @@ def test_anothers_choice_of_a_row_is_mentioned_only_if_it_takes_long(world, peop
     group = world.game(*people, options="timer=1h")
     until_a_row_is_chosen_by(world, group, people, bob)
     count = len(alice.messages)
-    world.wait(15)
+    world.wait(9)
     assert heard_since(alice, count) == []
-    world.wait(10)
+    world.wait(3)
     assert "Waiting for Bob" in alice.last_text and len(alice.messages) == count + 1
 
 

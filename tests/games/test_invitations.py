@@ -65,6 +65,10 @@ def test_a_wrong_old_full_or_dealt_link_says_which(world):
     assert "already dealt" in late.last_text
     alice.says("/stop 1")
     late.does("follow", link)
+    assert "between games" in late.last_text
+    world.wait(40 * 86400)
+    world.store.sweep()
+    late.does("follow", link)
     assert "its table has closed" in late.last_text
 
 

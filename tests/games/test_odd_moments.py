@@ -209,10 +209,10 @@ def test_someone_starts_the_bot_while_their_request_for_a_seat_is_on_its_way(
         alice.says("/new", group)
     write, start = world.store.write, sam.account.say("/start")
 
-    async def overtaken(item):
-        if item.key.sk == "table" and start:
+    async def overtaken(*items):
+        if items[0].key.sk == "table" and start:
             await world.respond(start.pop())
-        await write(item)
+        await write(*items)
 
     monkeypatch.setattr(world.store, "write", overtaken)
     sam.says(command, group)

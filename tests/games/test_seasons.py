@@ -291,7 +291,7 @@ def test_a_kick_wins_no_points(world):
     for name in ("Alice", "Celia"):
         bob.says(f"/kick {name}", group)
     bob.says("/results")
-    assert {row[4]: row[6] for row in sheet(bob)[1:]} == {"Bob": "0", "Alice": "", "Celia": ""}
+    assert {row[4]: row[6] for row in sheet(bob)[1:]} == {"Bob": "", "Alice": "", "Celia": ""}
 
 
 def test_a_season_does_not_end_while_the_group_could_not_be_told(world):

@@ -39,7 +39,7 @@ def test_a_game_counts_once_though_its_transaction_times_out(world, people, monk
     write, failures = world.store.write, []
 
     async def flaky(*items):
-        fails = len(items) > 1 and len(failures) < 5
+        fails = any(item.key.sk == "usage" for item in items) and len(failures) < 5
         if saved or not fails:
             await write(*items)
         if fails:

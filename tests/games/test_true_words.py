@@ -33,7 +33,7 @@ def test_the_tick_follows_the_pick_however_it_is_changed(world, people):
     alice.says("/hand")
     alice.taps(fourth)
     assert ticks(alice) == [*old, fourth]
-    assert world.run(world.store.read(TABLES.key(group.home))).format == 1
+    assert world.run(world.store.read(TABLES.key(group.home))).format == TABLES.newest_format
 
 
 def test_a_host_whom_start_only_seats_is_told_to_start(world, people):

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from msgspec.structs import replace as changed
@@ -224,7 +225,7 @@ def test_with_a_part_that_forgets_what_it_has_obeyed(monkeypatch):
 
 def test_with_points_that_ignore_the_size_of_the_table(monkeypatch):
     def points_for(place, places):
-        return 100 * (place == min(places))
+        return Fraction(100 * (place == min(places)))
 
     monkeypatch.setattr("handlers.tables.seasons.points_for", points_for)
     catches(

@@ -65,8 +65,11 @@ def test_a_receipt_changes_only_its_own_chats_debts(sitting, fault, recipient):
     first = {entry.number for entry in outbox.pending_for(stored.outbox, recipient)[:1]}
     receipt = Receipt(recipient, first, failure=fault and CallFailed(fault, retry_after=9))
     after = with_receipt(stored, stored, receipt, NOW)
-    assert owed_to(after, recipient) == owed_to(stored, recipient)[1:]
-    assert with_receipt(after, stored, receipt, NOW) == after
+    if fault is Fault.REJECTED and owed_to(stored, recipient)[1:]:
+        assert owed_to(after, recipient) == [Missed()]
+    else:
+        assert owed_to(after, recipient) == owed_to(stored, recipient)[1:]
+        assert with_receipt(after, stored, receipt, NOW) == after
     for other in outbox.owed(stored).keys() - {recipient}:
         assert owed_to(after, other) == owed_to(stored, other)
         assert other in outbox.ready(after, NOW)

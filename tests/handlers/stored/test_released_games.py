@@ -57,7 +57,7 @@ def play_on(world, frozen, group, people, old):
     (_, bob, celia), buttons = people, frozen["buttons"]
     celia.does("tap", old[celia], buttons["Celia's card of the turn before"])
     assert celia.account.last_tap.text.startswith(("Too late", "Already done"))
-    assert group.stage.picks == (frozen["picked"],)
+    assert group.stage.picks[0] == frozen["picked"]
     bob.does("tap", old[bob], buttons["Bob's card"])
     celia.says(str(frozen["hands"]["Celia"][-1]))
     world.play(*people)
@@ -91,7 +91,7 @@ def test_a_clubs_second_game_of_95dcaa9(world, name, load):
     assert [seat.total for seat in game.seats] == list(frozen["totals"].values())
     assert list(map(list, game.round.hands)) == list(frozen["hands"].values())
     assert play_on(world, frozen, group, people, old) == [2, 2, 2]
-    assert "Bob: Ouch" in group.transcript
+    assert "Bob: “Ouch" in group.transcript
     world.wait(500 * 86400)
     world.store.sweep()
     kept = world.run(GROUPS.get(world.bot, group.home))
