@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from handlers.operating.archive import items_in
+from handlers.operating.rescue import rescue_all
 from handlers.operating.restore import contents_of, restore
 from handlers.stored.group import GROUPS
 from handlers.stored.profile import PROFILES
@@ -27,6 +28,7 @@ def as_stored(world, name, frozen):
     for queued in frozen["wakeups"]:
         wakeup = msgspec.json.decode(queued["body"], type=Wakeup)
         world.run(world.wakeups.send(wakeup, max(0, queued["due"] - world.now)))
+    world.run(rescue_all(world.store))  # As a deploy and a start both do.
 
 
 def as_exported(world, name, frozen):
