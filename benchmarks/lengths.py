@@ -19,7 +19,7 @@ from engine.options import Ending, Options
 from engine.round import Round, deal
 from engine.rules import Sides
 from engine.table.endings import make_a_game, who_plays_on
-from engine.table.moving_on import move_on
+from engine.table.progress import move_on
 from engine.table.state import Contact, Game, Moment, Seat
 
 ROUNDS = 150

@@ -140,8 +140,8 @@ def forget(
     person: Annotated[int, typer.Argument(metavar="ID", min=1)], stage: Stage = None
 ) -> None:
     """Erase a person, as their own /forget does. It cannot be undone."""
+    from handlers.privacy.erase import erase
     from handlers.stored.once import RequestId
-    from handlers.tables.erasing import erase
 
     with target_of(stage) as target:
         target.run(lambda bot: erase(bot, person, RequestId(secrets.randbits(48), at=bot.now())))

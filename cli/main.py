@@ -12,7 +12,7 @@ from cli.advise import advise
 from cli.arena import arena
 from cli.doctor import doctor
 from cli.environment import release
-from cli.moving import export, import_
+from cli.export_import import export, import_
 from cli.play import play
 from cli.replay import replay
 from cli.run import run

@@ -47,7 +47,7 @@ def play(
     # A proxy from the environment cannot reach this machine's loopback.
     os.environ["no_proxy"] = ",".join(filter(None, ("127.0.0.1", os.environ.get("no_proxy"))))
     configure_logs(json=False)
-    logging.getLogger("handlers.tables.journal").setLevel(logging.WARNING)  # The page shows that.
+    logging.getLogger("handlers.tables.log_lines").setLevel(logging.WARNING)  # The page shows that.
     with _listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve(listener, announce))
 

@@ -17,7 +17,7 @@ from handlers.chat.replies import Answer
 from handlers.chat.updates import apologise, handle_update
 from handlers.stored.gate import StoreClosed, check_open
 from handlers.stored.retry import TryLater
-from handlers.tables.waking import wake
+from handlers.tables.wakeups import wake
 from infra.faults import CallFailed
 from infra.inbox import Inbox, Update
 from infra.sqlite import SqliteQueue

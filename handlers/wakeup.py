@@ -9,7 +9,7 @@ import msgspec
 from handlers.bot import Bot
 from handlers.on_lambda import process
 from handlers.stored.retry import TryLater
-from handlers.tables.waking import wake
+from handlers.tables.wakeups import wake
 from infra.wakeups import Wakeup
 
 __all__ = ["handler", "wake"]

@@ -2,7 +2,7 @@
 
 import logging
 
-from engine.computer.drafting import draft_move
+from engine.computer.draft import draft_move
 from engine.computer.plain import easy_move, normal_move
 from engine.computer.position import Level, Position
 

@@ -16,7 +16,7 @@ from engine.table.events import (
     Stalled,
     WentAway,
 )
-from engine.table.moving_on import move_on
+from engine.table.progress import move_on
 from engine.table.state import Game, Halt, Moment, Presence, Seat
 
 MISSES_UNTIL_AWAY = 2

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from engine.round import deal
-from engine.table import absence, drafting, endings, turns
+from engine.table import absence, draft, endings, turns
 from engine.table.events import Dropped, GameEnded, RoundEnded, Score, Tally
-from engine.table.moving_on import move_on
+from engine.table.progress import move_on
 from engine.table.state import Ask, FinishedRound, Game, Halt, Lobby, Moment, Presence, Seat, Table
 from engine.table.views import stakes_of
 
@@ -49,7 +49,7 @@ def play_on(table: Table, moment: Moment) -> Table:
 
 
 def _open_round(game: Game, moment: Moment) -> Game:
-    return (drafting.open_draft if game.round.is_drafting else turns.open_play)(game, moment)
+    return (draft.open_draft if game.round.is_drafting else turns.open_play)(game, moment)
 
 
 def _end_round(table: Table, game: Game, moment: Moment) -> Table:

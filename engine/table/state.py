@@ -107,7 +107,7 @@ class Lobby(Struct, frozen=True, array_like=True, tag=1):
     players: tuple[PlayerId, ...] = ()
     barred: tuple[PlayerId, ...] = ()
     hostless: bool = False
-    """Nobody is its host, or ever becomes it. See `gathering.py`."""
+    """Nobody is its host, or ever becomes it. See `public_lobby.py`."""
     deals_at: int | None = None
     closes_at: int | None = None
     remind_at: int | None = None
@@ -232,7 +232,7 @@ class Order(Struct, frozen=True, array_like=True):
 
 
 class Split(Struct, frozen=True, array_like=True, tag=3):
-    """A game that is played at several tables. See `splitting.py`."""
+    """A game that is played at several tables. See `split.py`."""
 
     id: int
     options: Options

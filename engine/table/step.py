@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.draft import takes_so_far
 from engine.options import Changes, Options, changed, contradicts_itself, drafts_from_all
 from engine.players import RIVALS_WHEN_ALONE, computer_player, is_person, number_of
-from engine.table import absence, drafting, gathering, seating, splitting, starting, timers, turns
+from engine.table import absence, draft, public_lobby, seats, split, start, timers, turns
 from engine.table import actions as do
 from engine.table.events import Closing, Event
 from engine.table.game import begin, play_on
@@ -26,7 +26,7 @@ def step(
     if expects is not None:
         _check(table, action, expects)
     moment = Moment(now, rng, contact or Contact())
-    after = play_on(seating.seat_the_waiting(_apply(table, action, moment), moment), moment)
+    after = play_on(seats.seat_the_waiting(_apply(table, action, moment), moment), moment)
     if after != table and not isinstance(action, do.Tick | do.Reached):
         after = replace(after, active_at=now)
     return after, moment.events
@@ -56,39 +56,39 @@ def _apply(table: Table, action: do.Action, moment: Moment) -> Table:
     match action:
         case do.Open(host, options, changes, reachable, rematch):
             options = _changed(options, changes)
-            table = seating.open_lobby(table, host, options, moment, reachable=reachable)
+            table = seats.open_lobby(table, host, options, moment, reachable=reachable)
             if rematch:
-                table = replace(table, stage=seating.seat_last_computers(table, _lobby(table)))
+                table = replace(table, stage=seats.seat_last_computers(table, _lobby(table)))
             return replace(table, stage=_timed(_lobby(table), changes, moment))
         case do.Join(player, reachable):
-            return seating.join(table, player, moment, reachable=reachable)
+            return seats.join(table, player, moment, reachable=reachable)
         case do.Gather(player, options):
-            return gathering.gather(table, player, options, moment)
+            return public_lobby.gather(table, player, options, moment)
         case do.Arrive(player):
-            return seating.arrive(table, player, moment)
+            return seats.arrive(table, player, moment)
         case do.Leave(player):
-            return seating.leave(table, player, moment)
+            return seats.leave(table, player, moment)
         case do.Block(player):
-            return seating.block(table, player, moment)
+            return seats.block(table, player, moment)
         case do.Pick(player, card):
             return replace(table, stage=turns.pick(_game(table), player, card))
         case do.TakeRow(player, row):
             return replace(table, stage=turns.take_row(_game(table), player, row, moment))
         case do.Wish():
-            return replace(table, stage=drafting.wish(_game(table), action))
+            return replace(table, stage=draft.wish(_game(table), action))
         case do.Delegate(player):
-            return replace(table, stage=drafting.delegate(_game(table), player))
+            return replace(table, stage=draft.delegate(_game(table), player))
         case do.Say(player, phrase):
             return replace(table, stage=turns.say(_game(table), player, phrase))
         case do.TakeHint(player):
             return replace(table, stage=_game(table).with_seat(player, was_hinted=True))
         case do.Abandon(why):
-            return seating.close(table, why, moment)
+            return seats.close(table, why, moment)
         case do.DealIn(game, options, players, began_at):
-            table = replace(seating.close(table, Closing.EXPIRED, moment), last_id=game)
+            table = replace(seats.close(table, Closing.EXPIRED, moment), last_id=game)
             return begin(table, Lobby(game, options, None, players), moment, began_at)
         case do.HeardFromParts():
-            return splitting.hear(table, action, moment)
+            return split.hear(table, action, moment)
         case do.Reached():
             return timers.reached(table, action, moment)
         case do.Tick(trouble):
@@ -102,27 +102,27 @@ def _apply_as_host(table: Table, action: do.HostAction, moment: Moment) -> Table
     if stage is None:
         raise Refusal(Why.NO_GAME)
     if isinstance(action, do.Begin) and _waits_alone(stage, action.by):
-        return gathering.deal(table, moment)
+        return public_lobby.deal(table, moment)
     check_is_host(stage, action.by)
     match action:
         case do.Skip() | do.Pause() | do.Resume() if isinstance(stage, Split):
-            stage = splitting.control(stage, action, moment)
+            stage = split.control(stage, action, moment)
         case do.SetOptions(changes=changes):
             lobby = replace(_lobby(table), options=_changed(stage.options, changes))
-            return seating.unseat_the_surplus(table, _timed(lobby, changes, moment), moment)
+            return seats.unseat_the_surplus(table, _timed(lobby, changes, moment), moment)
         case do.AddComputer(level=level, computers=computers):
             lobby = _lobby(table)
             if computers not in (None, sum(not is_person(player) for player in lobby.players)):
                 raise Refusal(Why.STALE)
-            stage = seating.add_computer(lobby, level)
+            stage = seats.add_computer(lobby, level)
         case do.Begin():
-            return starting.deal(table, _ready(_lobby(table), action), moment)
+            return start.deal(table, _ready(_lobby(table), action), moment)
         case do.Kick(by, player) if player == by.player:
-            return seating.leave(table, player, moment)
+            return seats.leave(table, player, moment)
         case do.Kick(by, player):
-            return seating.kick(table, player, by.player, moment)
+            return seats.kick(table, player, by.player, moment)
         case do.HandOver(player=player):
-            stage = seating.hand_over(stage, player, moment)
+            stage = seats.hand_over(stage, player, moment)
         case do.Skip():
             if _game(table).halt:
                 raise Refusal(Why.PAUSED)
@@ -140,7 +140,7 @@ def _apply_as_host(table: Table, action: do.HostAction, moment: Moment) -> Table
                 raise Refusal(Why.ALL_AWAY)
             stage = absence.resume(_game(table), moment)
         case do.Stop(by):
-            return seating.close(table, Closing.STOPPED, moment, by.player)
+            return seats.close(table, Closing.STOPPED, moment, by.player)
     return replace(table, stage=stage)
 
 
@@ -157,7 +157,7 @@ def _waits_alone(stage: Stage, by: do.Actor) -> bool:
 def _ready(lobby: Lobby, action: do.Begin) -> Lobby:
     if action.rivals and len(lobby.players) == 1:
         for _ in range(RIVALS_WHEN_ALONE):
-            lobby = seating.add_computer(lobby, action.rivals)
+            lobby = seats.add_computer(lobby, action.rivals)
     elif level := action.rivals:
         players = (
             p if is_person(p) else computer_player(level, number_of(p)) for p in lobby.players
@@ -169,7 +169,7 @@ def _ready(lobby: Lobby, action: do.Begin) -> Lobby:
 def _timed(lobby: Lobby, changes: Changes, moment: Moment) -> Lobby:
     if "start" not in changes:
         return lobby
-    return starting.with_start(lobby, int(changes["start"] or 0) or None, moment.now)
+    return start.with_start(lobby, int(changes["start"] or 0) or None, moment.now)
 
 
 def _changed(options: Options, changes: Changes) -> Options:

@@ -7,7 +7,7 @@ late, or whose move may be waiting to be read. The others lose nothing by the ex
 from msgspec.structs import replace
 
 from engine.players import is_person
-from engine.table import absence, gathering, seating, starting, turns
+from engine.table import absence, public_lobby, seats, start, turns
 from engine.table.actions import Reached, Trouble
 from engine.table.events import Closing, Reminded
 from engine.table.state import Contact, Game, Lobby, Moment, Presence, Table
@@ -50,12 +50,12 @@ def tick(table: Table, trouble: Trouble | None, moment: Moment) -> Table:
         return table
     game = table.stage
     if isinstance(game, Lobby) and game.hostless:
-        return replace(gathering.time_is_up(table, game, moment), active_at=moment.now)
+        return replace(public_lobby.time_is_up(table, game, moment), active_at=moment.now)
     if isinstance(game, Lobby) and game.deals_at:
-        table = starting.time_has_come(table, game, game.deals_at, moment)
+        table = start.time_has_come(table, game, game.deals_at, moment)
         return replace(table, active_at=moment.now)
     if not isinstance(game, Game) or (end := waits_until(game, moment.contact)) is None:
-        return seating.close(table, Closing.EXPIRED, moment)
+        return seats.close(table, Closing.EXPIRED, moment)
     if moment.now < end:
         return replace(table, stage=_remind(game, moment))
     # Counted as activity, so that a pause which follows gets its full seven days.

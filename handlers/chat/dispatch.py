@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from engine.table.refusals import Refusal, Why
-from handlers.chat import questions
-from handlers.chat.commands import guiding
+from handlers.chat import yes_or_no
+from handlers.chat.commands import guide
 from handlers.chat.commands.directory import COMMANDS
-from handlers.chat.reading import FORWARDED, TOO_LONG
+from handlers.chat.parse.requests import FORWARDED, TOO_LONG
 from handlers.chat.replies import Reply, say
 from handlers.chat.request import Request
 
@@ -22,29 +22,29 @@ async def carry_out(request: Request) -> Reply | None:
     asked = (await request.lookups.profile()).question
     if not (command and command.visits_itself):
         if request.command == "start" and request.argument.startswith("join"):
-            await say(request, await guiding.greet_newcomer(request))
+            await say(request, await guide.greet_newcomer(request))
         request = replace(request, visits=await request.lookups.visit_tables(request.caller))
         if any(outcome.took_effect for outcome in request.visits):
             return None  # A repeat. By now the same words might fit another table.
     if request.command in ("yes", "no"):
-        request = await questions.as_answer(request, asked) or request
+        request = await yes_or_no.as_answer(request, asked) or request
         reply = await _run(request)
         # Last, so that a repeat after a crash still finds what it answers.
-        await questions.close(request, asked)
+        await yes_or_no.close(request, asked)
         return reply
-    await questions.close(request, asked)
+    await yes_or_no.close(request, asked)
     return await _run(request)
 
 
 async def _run(request: Request) -> Reply | None:
     command = COMMANDS.get(request.command)
     if request.command == FORWARDED:
-        return await guiding.forwarded(request)
+        return await guide.forwarded(request)
     if command is None or not (command.typed or request.tap):
         # In a group, it may be meant for another bot.
-        return None if request.in_group else await guiding.not_understood(request)
+        return None if request.in_group else await guide.not_understood(request)
     if request.argument == TOO_LONG:
-        return await guiding.too_long(request)
+        return await guide.too_long(request)
     if request.in_group and command.in_group:
         return await command.in_group(request)
     return await command.handler(request)

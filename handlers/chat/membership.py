@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from engine.table.actions import Block
 from handlers.bot import Bot
-from handlers.chat.commands.administering import greet
-from handlers.chat.reading import bare_request, request_from, sender_of, title_of
+from handlers.chat.commands.group_settings import greet
+from handlers.chat.parse.requests import bare_request, request_from, sender_of, title_of
 from handlers.chat.replies import say
 from handlers.chat.request import Request
 from handlers.stored.group import GROUPS, Group, find_home, leave_forwarding_address
 from handlers.stored.once import RequestId
 from handlers.stored.profile import PROFILES
 from handlers.tables.caller import Caller, GroupChat
-from handlers.tables.operations import Decline, LoseGroup, MoveGroup, Operation, Visit
+from handlers.tables.changes.operations import Decline, LoseGroup, MoveGroup, Operation, Visit
 from handlers.tables.service import act
 from handlers.venues import TableKey
 from infra.telegram import Address

@@ -8,7 +8,7 @@ from handlers.chat.request import Request
 from handlers.delivery.pictures import send_under
 from handlers.delivery.reply_budget import Slot, claim_slot
 from handlers.messages.speech.voice import Voice, plain, shown_length
-from handlers.messages.story.packing import Picture
+from handlers.messages.story.batches import Picture
 from handlers.stored.retry import TryLater
 from infra.allowance import Priority
 from infra.faults import CallFailed, Fault

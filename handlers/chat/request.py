@@ -4,18 +4,20 @@ So every command works both ways, and only the manner of the reply differs.
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.players import PlayerId
 from engine.table.actions import Precondition
 from handlers.bot import Bot
-from handlers.chat.lookups import Lookups
+from handlers.stored.group import GROUPS, Group, Home, find_home
 from handlers.stored.league import Member
 from handlers.stored.once import RequestId
+from handlers.stored.profile import PROFILES, Profile
 from handlers.tables.caller import Caller, GroupChat, Purpose
 from handlers.tables.outcome import Outcome
+from handlers.tables.seats.visits import visit_tables
 from handlers.venues import TableKey
 from infra.telegram import Address
 
@@ -44,6 +46,41 @@ class Tap(NamedTuple):
     message_id: int | None
     message_html: str | None
     on_picture: bool = False
+
+
+class Lookups:
+    """The sender's profile and the chat's group, each read at most once for a request."""
+
+    def __init__(self, bot: Bot, person: PlayerId, chat: int) -> None:
+        self._bot, self._person, self._chat = bot, person, chat
+        self._profile: Profile | None = None
+        self._home: Home | None = None
+
+    @property
+    def known_profile(self) -> Profile | None:
+        return self._profile
+
+    async def profile(self) -> Profile:
+        self._profile = self._profile or await PROFILES.get(self._bot, self._person)
+        return self._profile
+
+    async def home(self) -> Home:
+        self._home = self._home or await find_home(self._bot, self._chat)
+        return self._home
+
+    async def update_profile(self, edit: Callable[[Profile], Profile]) -> Profile:
+        self._profile = await PROFILES.update(self._bot, self._person, edit)
+        return self._profile
+
+    async def update_group(self, edit: Callable[[Group], Group]) -> Home:
+        home_id = (await self.home()).id
+        self._home = Home(home_id, await GROUPS.update(self._bot, home_id, edit))
+        return self._home
+
+    async def visit_tables(self, caller: Caller) -> list[Outcome]:
+        caller = caller._replace(profile=await self.profile())
+        self._profile, visits = await visit_tables(self._bot, caller)
+        return visits
 
 
 @dataclass(frozen=True)

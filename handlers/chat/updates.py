@@ -7,8 +7,9 @@ import telegram
 
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
-from handlers.chat import membership, reading
+from handlers.chat import membership
 from handlers.chat.dispatch import carry_out
+from handlers.chat.parse import requests
 from handlers.chat.replies import Answer, EarlyReply, Manner, Reply, say
 from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
@@ -17,8 +18,8 @@ from handlers.messages.refusals import refusal_text
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.once import OldRepeat
 from handlers.stored.retry import TryLater, identify
-from handlers.tables.admission import UnderMaintenance
 from handlers.tables.outcome import Refused
+from handlers.tables.seats.admission import UnderMaintenance
 from infra.faults import CallFailed
 from infra.logs import count
 from infra.rate import Verdict
@@ -38,7 +39,7 @@ async def handle_update(bot: Bot, data: object) -> Answer | None:
         return None
     try:
         await identify(bot)
-        if update.message and reading.names_another_bot(bot, update.message):
+        if update.message and requests.names_another_bot(bot, update.message):
             await identify(bot, in_doubt=True)
         return await _route(bot, update)
     except OldRepeat:
@@ -118,7 +119,7 @@ def _parse(bot: Bot, data: object) -> telegram.Update | None:
 
 
 async def _route(bot: Bot, update: telegram.Update) -> Answer | None:
-    message, request_id = update.message, reading.id_of(update, bot.now())
+    message, request_id = update.message, requests.id_of(update, bot.now())
     if update.my_chat_member:
         await membership.bot_status_changed(bot, request_id, update.my_chat_member)
     elif message and await membership.handle_service_message(bot, request_id, message):
@@ -128,10 +129,10 @@ async def _route(bot: Bot, update: telegram.Update) -> Answer | None:
 
 
 def _request_in(bot: Bot, update: telegram.Update) -> Request | None:
-    request_id = reading.id_of(update, bot.now())
+    request_id = requests.id_of(update, bot.now())
     if update.callback_query:
-        return reading.from_tap(bot, request_id, update.callback_query)
-    return reading.from_message(bot, request_id, update.message) if update.message else None
+        return requests.from_tap(bot, request_id, update.callback_query)
+    return requests.from_message(bot, request_id, update.message) if update.message else None
 
 
 async def _reply_to(request: Request) -> Reply | None:

@@ -6,7 +6,7 @@ from typing import assert_never
 from engine.options import Reports
 from engine.players import PlayerId
 from engine.table import events as news
-from engine.table.seating import players_at
+from engine.table.seats import players_at
 from engine.table.state import Game, Split
 from handlers.stored.stored_table import TABLE_CHAT, Recipient, StoredTable
 from handlers.venues import Venue

@@ -10,7 +10,7 @@ from handlers.bot import Bot
 from handlers.delivery.pictures import send_under
 from handlers.delivery.receipts import Receipt
 from handlers.delivery.urgency import priority_of
-from handlers.messages.story.packing import Outgoing, Picture
+from handlers.messages.story.batches import Outgoing, Picture
 from handlers.stored.stored_table import TABLE_CHAT, Person, Recipient, StoredTable, Wait
 from handlers.venues import TableKey
 from infra.connection import CALL_TIMEOUT

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeAlias
 
 from handlers.bot import Bot, Upload
-from handlers.messages.story.packing import Picture
+from handlers.messages.story.batches import Picture
 from infra.faults import CallFailed, Fault
 from infra.telegram import Sent
 

@@ -7,7 +7,7 @@ from engine.computer.review import review
 from engine.players import PlayerId, level_of
 from engine.table.views import view_of
 from handlers.bot import Bot
-from handlers.messages.coaching import review_text
+from handlers.messages.coach import review_text
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.stored_table import TABLES

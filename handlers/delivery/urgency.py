@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.players import is_person
 from engine.table import events as news
-from engine.table.seating import players_at
+from engine.table.seats import players_at
 from engine.table.state import Contact, Game
 from handlers.stored.stored_table import TABLE_CHAT, Missed, News, Person, Recipient, StoredTable
 from infra.allowance import Allowance, Priority

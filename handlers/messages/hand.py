@@ -12,7 +12,7 @@ from handlers.messages.draft import draft_keyboard, draft_situation
 from handlers.messages.scene import Scene
 from handlers.messages.speech.direction import left_to_right
 from handlers.messages.speech.voice import Voice, bold, lines, shown_length
-from handlers.messages.story.packing import Picture
+from handlers.messages.story.batches import Picture
 from handlers.messages.table import play_lines, revealed_lines, row_lines
 from handlers.venues import Door
 from infra.telegram import LONGEST_CAPTION, Button, Keyboard

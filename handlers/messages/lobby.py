@@ -5,7 +5,7 @@ import math
 from engine.cards import FEWEST_PLAYERS
 from engine.length import usual_length, usual_seconds
 from engine.players import RIVALS_WHEN_ALONE, PlayerId, is_person, level_of
-from engine.table.gathering import TABLE_OF
+from engine.table.public_lobby import TABLE_OF
 from engine.table.views import LobbyView
 from handlers.messages.controls import lobby_keyboard, wants_more_tables
 from handlers.messages.options import option_lines

@@ -1,7 +1,7 @@
 """The engine's refusals in words: what went wrong, and what to do instead."""
 
 from engine.table.refusals import Why
-from engine.table.seating import MOST_WAITING
+from engine.table.seats import MOST_WAITING
 from handlers.messages.speech.voice import Voice
 from handlers.stored.profile import MOST_TABLES
 from handlers.stored.stored_table import MOST_WATCHERS

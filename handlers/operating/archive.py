@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct
 
-from handlers.operating.opening import Damaged, value_of
+from handlers.stored.kinds import Damaged, value_of
 from handlers.stored.repository import NewerFormat
 from infra.store import Item, Key
 

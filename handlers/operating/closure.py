@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from handlers.operating.opening import Damaged, value_of
 from handlers.stored import gate
 from handlers.stored.controls import CLOSURE, EVERYWHERE, Closure
+from handlers.stored.kinds import Damaged, value_of
 from handlers.stored.repository import NewerFormat
 from handlers.stored.stored_table import TABLES, StoredTable
 from infra.store import Conflict, Item, OperatorsStore, Store

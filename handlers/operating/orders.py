@@ -11,7 +11,7 @@ from handlers.stored.controls import CONTROLS, EVERYWHERE, MOST_BLOCKED, Control
 from handlers.stored.group import find_home
 from handlers.stored.profile import PROFILES
 from handlers.tables.caller import Caller
-from handlers.tables.operations import Decline, Interrupt
+from handlers.tables.changes.operations import Decline, Interrupt
 from handlers.tables.service import act
 from handlers.venues import TableKey
 

@@ -5,9 +5,8 @@ The bot does the same for each item that it reads. This reaches those that nobod
 
 from contextlib import suppress
 
-from handlers.operating.opening import Damaged, value_of
 from handlers.stored.group import GROUPS, Group
-from handlers.stored.kinds import KINDS
+from handlers.stored.kinds import KINDS, Damaged, value_of
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import NewerFormat
 from handlers.stored.stored_table import TABLES

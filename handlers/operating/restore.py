@@ -15,22 +15,21 @@ from typing import Any, NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from engine.table.events import Closed, Closing, Resumed
-from engine.table.seating import players_at
+from engine.table.seats import players_at
 from engine.table.state import Game
 from handlers.bot import Bot
 from handlers.delivery.outbox import append
 from handlers.operating.closure import close, closure_of, held, open_with, set_closure, wakeup_for
-from handlers.operating.opening import Damaged, value_of
 from handlers.operating.rescue import rescued, without_strays
 from handlers.operating.scrub import ErasureList, Scrubber
 from handlers.stored.controls import CLOSURE, PAUSE, Closure
 from handlers.stored.erasures import ERASURE_KEY, ERASURES, Erasure
 from handlers.stored.group import Group
-from handlers.stored.kinds import KINDS
+from handlers.stored.kinds import KINDS, Damaged, value_of
 from handlers.stored.repository import NewerFormat
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, StoredTable
-from handlers.tables.transitions import tell
+from handlers.tables.changes.transitions import tell
 from infra.store import Item, Key, OperatorsStore
 from infra.wakeups import Wakeup
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from engine.players import PlayerId
 from handlers.bot import Bot
+from handlers.privacy.erase import unnamed_in_bans
 from handlers.stored.erasures import Erasure, erasure_name
 from handlers.stored.group import Group, ban_mark
 from handlers.stored.kinds import KINDS
 from handlers.stored.league import League
 from handlers.stored.season import Season
 from handlers.stored.stored_table import StoredTable
-from handlers.tables.erasing import unnamed_in_bans
-from handlers.tables.operations import Erase, perform
+from handlers.tables.changes.operations import Erase, perform
 from handlers.venues import TableKey
 from infra.store import Item
 

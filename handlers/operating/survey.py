@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from engine.players import is_person
 from engine.table.views import Ask, View, view_of
-from handlers.operating.opening import Damaged, value_of
 from handlers.stored.controls import Controls
 from handlers.stored.group import Group
+from handlers.stored.kinds import Damaged, value_of
 from handlers.stored.profile import Profile
 from handlers.stored.repository import NewerFormat
 from handlers.stored.stored_table import StoredTable

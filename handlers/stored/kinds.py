@@ -1,5 +1,6 @@
-"""Every kind of item, by the second part of its key."""
+"""Every kind of item, by the second part of its key, and opening an item of any kind."""
 
+import zlib
 from typing import Any
 
 from handlers.stored.controls import CLOSURE, CONTROLS, PAUSE
@@ -7,12 +8,13 @@ from handlers.stored.erasures import ERASURE_KEY, ERASURES
 from handlers.stored.group import GROUPS
 from handlers.stored.league import LEAGUES
 from handlers.stored.profile import PROFILES
-from handlers.stored.repository import Repository
+from handlers.stored.repository import NewerFormat, Repository
 from handlers.stored.search import SEARCHES
 from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES
 from handlers.stored.usage import USAGE
+from infra.store import Item
 
 _ALL: list[Repository[Any]] = [
     TABLES,
@@ -30,3 +32,16 @@ _ALL: list[Repository[Any]] = [
     PAUSE,
 ]
 KINDS = {repository.kind: repository for repository in _ALL}
+
+
+class Damaged(Exception):
+    pass
+
+
+def value_of(item: Item, now: int = 0) -> object:
+    if item.key.sk not in KINDS:
+        raise NewerFormat
+    try:
+        return KINDS[item.key.sk].open(item, now).value
+    except (zlib.error, ValueError, LookupError, TypeError):
+        raise Damaged(f"the item {item.key.pk} ({item.key.sk}) is damaged") from None

@@ -14,14 +14,14 @@ from engine.table.state import Lobby
 from handlers.bot import Bot
 from handlers.delivery.outbox import with_outbox
 from handlers.delivery.receipts import Receipt, with_receipt
-from handlers.delivery.sending import send_what_is_ready
+from handlers.delivery.send import send_what_is_ready
+from handlers.records.results import count_results
 from handlers.stored.group import leave_forwarding_address
 from handlers.stored.profile import PROFILES, Question
 from handlers.stored.retry import TryLater
 from handlers.stored.stored_table import TABLE_CHAT, CannotPost, StoredTable, Wait
-from handlers.tables import transitions
-from handlers.tables.results import count_results
-from handlers.tables.writer import Check, Edit, TableWriter
+from handlers.tables.changes import transitions
+from handlers.tables.commit import Check, Edit, TableWriter
 from handlers.venues import TableKey
 from infra.faults import Fault
 from infra.logs import about_table

@@ -6,7 +6,7 @@ from engine.players import is_person
 from engine.table.views import View
 from handlers.bot import Bot
 from handlers.stored.profile import PROFILES
-from handlers.tables.operations import StopLooking, perform
+from handlers.tables.changes.operations import StopLooking, perform
 from handlers.tables.publishing import save_and_deliver
 from handlers.venues import Door, TableKey
 

@@ -18,18 +18,10 @@ from handlers.languages import ENGLISH
 from handlers.links import new_secret
 from handlers.stored.group import Group
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, Chat, StoredTable
-from handlers.tables.admission import check_admission, check_still_welcome
+from handlers.tables.call import call
 from handlers.tables.caller import Caller
-from handlers.tables.calling import call
-from handlers.tables.groups import (
-    is_in_season,
-    is_season_full,
-    note_deal,
-    note_opening,
-    vouched_for,
-)
-from handlers.tables.guests import is_known_to_watch, with_guest
-from handlers.tables.operations import (
+from handlers.tables.changes.guests import is_known_to_watch, with_guest
+from handlers.tables.changes.operations import (
     Decline,
     FollowLink,
     Interrupt,
@@ -38,9 +30,17 @@ from handlers.tables.operations import (
     Watch,
     perform,
 )
+from handlers.tables.groups import (
+    is_in_season,
+    is_season_full,
+    note_deal,
+    note_opening,
+    vouched_for,
+)
 from handlers.tables.outcome import Outcome, TableView, table_view
 from handlers.tables.searches import stop_searches
-from handlers.tables.seats import ask_for_seat
+from handlers.tables.seats.admission import check_admission, check_still_welcome
+from handlers.tables.seats.visits import ask_for_seat
 from handlers.venues import Door, TableKey, Venue
 
 

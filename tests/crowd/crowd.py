@@ -10,7 +10,7 @@ from engine.table.state import Game
 from handlers.stored.profile import Profile
 from handlers.stored.stored_table import TABLES
 from handlers.tables.caller import Caller, GroupChat
-from handlers.tables.seats import visit_tables
+from handlers.tables.seats.visits import visit_tables
 from handlers.tables.service import act, open_table
 from handlers.venues import TableKey
 from infra.store import Item

@@ -9,9 +9,9 @@ from engine.computer.players import choose
 from engine.computer.position import Level
 from engine.options import Ending, Options
 from engine.table.views import position_of
-from handlers.chat.button_words import button_named
 from handlers.chat.commands.directory import COMMANDS
-from handlers.chat.vocabulary import in_english
+from handlers.chat.parse.button_words import button_named
+from handlers.chat.parse.vocabulary import in_english
 from handlers.languages import languages
 from tests.handlers.messages.evening import evening
 from tests.world import visible

@@ -58,7 +58,7 @@ def test_a_tap_is_answered_before_any_computer_thinks(world, monkeypatch):
     alice, thoughts = world.person("Alice"), []
     alice.says("/new")
     monkeypatch.setattr(
-        "handlers.tables.waking.choose", lambda seen, *_: thoughts.append(1) or seen.hand[0]
+        "handlers.tables.wakeups.choose", lambda seen, *_: thoughts.append(1) or seen.hand[0]
     )
     (tap,) = alice.account.tap(alice.last_message, "Hard")
     world.run(world.respond(tap))

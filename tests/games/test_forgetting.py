@@ -5,10 +5,10 @@ from unittest.mock import Mock
 
 import pytest
 
+from handlers.privacy import erase
 from handlers.stored.group import GROUPS
 from handlers.stored.profile import MOST_TABLES
 from handlers.stored.stats import CAREERS
-from handlers.tables import erasing
 from infra.sqlite import SqliteStore
 from tests.games.test_stats import finished_game, record_of
 from tests.world import START, World
@@ -188,7 +188,7 @@ def test_a_notify_in_the_middle_of_erasing_is_found_by_the_next(
         await world.respond(alice.account.say("/notify@SixTakesBot", group.chat)[0])
         return await update(*given)
 
-    monkeypatch.setattr(erasing, "CAREERS", Mock(get=CAREERS.get, update=after_a_notify))
+    monkeypatch.setattr(erase, "CAREERS", Mock(get=CAREERS.get, update=after_a_notify))
     for _ in range(2):
         alice.says("/forget yes")
     assert "I will tell you" in group.last_text

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.words import MOST_IN_BRIEF, words_a_turn
 from handlers import languages as catalogues
 from handlers.chat.menus import publish_menus
-from handlers.chat.word_lists import before_a_number
+from handlers.chat.parse.word_lists import before_a_number
 from handlers.languages import languages
 from handlers.locales import update
 from handlers.messages.speech.voice import Voice

@@ -2,8 +2,8 @@
 
 import pytest
 
-from handlers.chat.typed_options import read_options
-from handlers.chat.vocabulary import voices
+from handlers.chat.parse.options import read_options
+from handlers.chat.parse.vocabulary import voices
 from handlers.languages import languages
 from handlers.messages.speech.voice import Voice
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from handlers.delivery import sending
+from handlers.delivery import send
 from handlers.stored.stored_table import MOST_WATCHERS
 
 
@@ -58,12 +58,12 @@ def test_someone_who_never_started_the_bot_is_sent_to_it_and_then_watches(world)
 def test_a_watcher_whose_chat_hangs_holds_nobody_up_and_is_told_later(world, monkeypatch):
     celia = world.person("Celia")
     alice, bob, group = watched_game(world, celia)
-    monkeypatch.setattr(sending, "WAIT_FOR_WATCHERS", 0.01)
-    send = world.bot.telegram.send
+    monkeypatch.setattr(send, "WAIT_FOR_WATCHERS", 0.01)
+    really_send = world.bot.telegram.send
 
     async def hanging(to, *message):
         await asyncio.sleep(3600 * (to.chat == celia.id))
-        return await send(to, *message)
+        return await really_send(to, *message)
 
     monkeypatch.setattr(world.bot.telegram, "send", hanging)
     world.play(alice, bob, until=lambda: "turn 5" in alice.last_text)

@@ -10,10 +10,10 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from engine.table.events import GameEnded, Standing, Tally
+from handlers.records.seasons import with_season_game
 from handlers.stored.season import SEASONS, Season
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES, Person
-from handlers.tables.seasons import with_season_game
 from infra.store import Item
 from tests.games.test_many_players import seated_at
 from tests.games.test_seasons import in_season, quick_game, sheet

@@ -1,6 +1,6 @@
 """Which table's audit each write, call and message belongs to."""
 
-from engine.table.seating import players_at
+from engine.table.seats import players_at
 from handlers.stored.stored_table import TABLE_CHAT, TABLES
 from handlers.venues import TableKey
 from tests.simulation import english, splits

@@ -12,8 +12,9 @@ from engine.table import absence, state, timers
 from engine.table.views import view_of
 from handlers.delivery import budget, line, to_player, urgency
 from handlers.stored import once
-from handlers.tables import anonymising, parts
-from handlers.tables.writer import TableWriter
+from handlers.tables.changes import erasure
+from handlers.tables.commit import TableWriter
+from handlers.tables.seats import splits
 from infra import faults
 from infra.clock import Clock
 from infra.faults import CallFailed
@@ -90,13 +91,13 @@ def test_with_the_wake_up_queued_after_the_write(monkeypatch):
 
 
 def test_without_the_duplicate_check(monkeypatch):
-    monkeypatch.setattr("handlers.tables.calling.once", lambda update_id, edit: edit)
+    monkeypatch.setattr("handlers.tables.call.once", lambda update_id, edit: edit)
     catches("took effect twice", with_much("update repeated", 0.3))
 
 
 def test_without_the_guard_against_a_wake_up_that_overtakes_its_write(monkeypatch):
     monkeypatch.setattr(
-        "handlers.tables.writer.Wakeup", lambda table, token, version: Wakeup(table, token, -1)
+        "handlers.tables.commit.Wakeup", lambda table, token, version: Wakeup(table, token, -1)
     )
     catches("stuck", lambda plan: plan.faults.get("stall") and "hard" in plan.tables[0].computers)
 
@@ -194,7 +195,7 @@ def test_with_a_host_clock_that_is_always_believed(monkeypatch, steer):
 
 
 def test_with_a_seat_that_keeps_the_id_of_someone_erased(monkeypatch, steer):
-    monkeypatch.setattr(anonymising, "_renamed", lambda value, old, new: value)
+    monkeypatch.setattr(erasure, "_renamed", lambda value, old, new: value)
     steer(mischief.asks_to_be_forgotten, mischief=0.5)
     catches(r"was erased, but table.* holds \d+")
 
@@ -203,7 +204,7 @@ def test_with_a_search_that_does_not_look_for_a_seat_held(monkeypatch, steer):
     async def none_held(*_, **__):
         return None
 
-    monkeypatch.setattr("handlers.tables.matchmaking._seat_held", none_held)
+    monkeypatch.setattr("handlers.tables.seats.matchmaking._seat_held", none_held)
     steer(mischief.asks_again, options="-", place="find", pace=8, mischief=0.5, storm=80)
     catches("two public tables")
 
@@ -215,8 +216,8 @@ def test_with_watchers_left_out_of_the_audience(monkeypatch, steer):
 
 
 def test_with_a_part_that_forgets_what_it_has_obeyed(monkeypatch):
-    obeying = parts._obeying
-    monkeypatch.setattr(parts, "_obeying", lambda *given: changed(obeying(*given), last_order=0))
+    obeying = splits._obeying
+    monkeypatch.setattr(splits, "_obeying", lambda *given: changed(obeying(*given), last_order=0))
     catches(
         "dealt twice|was undone|does not hold|rows are",
         lambda p: "tables=auto" in p.tables[0].options,
@@ -227,7 +228,7 @@ def test_with_points_that_ignore_the_size_of_the_table(monkeypatch):
     def points_for(place, places):
         return Fraction(100 * (place == min(places)))
 
-    monkeypatch.setattr("handlers.tables.seasons.points_for", points_for)
+    monkeypatch.setattr("handlers.records.seasons.points_for", points_for)
     catches(
         "points in the season", lambda plan: plan.tables[0].season and plan.tables[0].people[2:]
     )

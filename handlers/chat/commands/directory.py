@@ -9,32 +9,31 @@ from enum import Flag, auto
 from typing import NamedTuple, TypeAlias
 
 from handlers.chat.commands import (
-    administering,
-    asking,
-    banning,
-    configuring,
-    disclosing,
-    drafting,
-    forgetting,
-    guiding,
-    hosting,
-    inviting,
-    joining,
-    looking_back,
-    notifying,
-    opening,
-    personalising,
-    playing,
-    saying,
-    searching,
-    seasons,
-    watching,
+    ask,
+    ban,
+    draft,
+    find,
+    group_settings,
+    guide,
+    host,
+    invite,
+    join,
+    lobby,
+    notify,
+    options,
+    play,
+    privacy,
+    say,
+    season,
+    settings,
+    stats,
+    watch,
 )
-from handlers.chat.finding import playing_at, tables_of
+from handlers.chat.parse.vocabulary import section_named
 from handlers.chat.replies import Manner, Reply
 from handlers.chat.request import Request
-from handlers.chat.vocabulary import section_named
 from handlers.chat.voices import voice_for
+from handlers.chat.which_table import playing_at, tables_of
 from handlers.messages.help import (
     Section,
     first_screen,
@@ -108,12 +107,12 @@ async def _help(request: Request) -> Reply:
 async def _start(request: Request) -> Reply | None:
     """A deep link arrives as /start, with what it is for."""
     name = request.argument.partition("_")[0]
-    if name in guiding.LINKED:
+    if name in guide.LINKED:
         return await COMMANDS[name].handler(replace(request, command=name, argument=""))
-    return await guiding.start(request)
+    return await guide.start(request)
 
 
-L, privately = Listed, guiding.go_private
+L, privately = Listed, guide.go_private
 
 _SECTIONS = {
     Section.PLAYING: L.PLAYING,
@@ -123,189 +122,183 @@ _SECTIONS = {
 }
 
 COMMANDS = {
-    "start": Command(_start, in_group=administering.greet),
+    "start": Command(_start, in_group=group_settings.greet),
     # Getting a game going
     "new": Command(
-        opening.new,
+        lobby.new,
         lambda v: v.t("Open a new game"),
         L.WHEN_IDLE | L.GROUP | L.MENUS,
         purpose=Purpose.STARTING_AFRESH,
     ),
     "invite": Command(
-        inviting.invite,
+        invite.invite,
         lambda v: v.t("Play with friends, by a link"),
         L.WHEN_IDLE | L.PLAYING | L.PRIVATE_MENU,
         privately,
     ),
     "find": Command(
-        searching.find,
+        find.find,
         lambda v: v.t("Play with strangers, who see only your first name"),
         L.WHEN_IDLE | L.PLAYING | L.PRIVATE_MENU,
         privately,
         is_on=lambda settings: settings.seats_strangers,
     ),
-    "join": Command(joining.join, lambda v: v.t("Take a seat"), L.GROUP | L.GROUP_MENU),
+    "join": Command(join.join, lambda v: v.t("Take a seat"), L.GROUP | L.GROUP_MENU),
     "again": Command(
-        opening.again,
+        lobby.again,
         lambda v: v.t("A rematch with the same options"),
         L.GROUP | L.GROUP_MENU,
         purpose=Purpose.STARTING_AFRESH,
     ),
     "lobby": Command(
-        opening.lobby, lambda v: v.t("Bring the lobby to the bottom of the chat"), L.GROUP
+        lobby.lobby, lambda v: v.t("Bring the lobby to the bottom of the chat"), L.GROUP
     ),
     # Playing
-    "pick": Command(playing.pick, in_group=privately, typed=False),
-    "play": Command(playing.play, in_group=privately),
-    "take": Command(playing.take, in_group=privately),
-    "draft": Command(drafting.draft, in_group=privately),
+    "pick": Command(play.pick, in_group=privately, typed=False),
+    "play": Command(play.play, in_group=privately),
+    "take": Command(play.take, in_group=privately),
+    "draft": Command(draft.draft, in_group=privately),
     "auto": Command(
-        drafting.auto, lambda v: v.t("Let the computer finish your draft"), L.PLAYING, privately
+        draft.auto, lambda v: v.t("Let the computer finish your draft"), L.PLAYING, privately
     ),
-    "back": Command(joining.back),
+    "back": Command(join.back),
     "hand": Command(
-        asking.hand,
+        ask.hand,
         lambda v: v.t("Your hand again"),
         L.IN_A_GAME | L.PLAYING | L.PRIVATE_MENU,
         privately,
     ),
-    "rows": Command(asking.rows, lambda v: v.t("All four rows"), L.IN_A_GAME | L.PLAYING | L.MENUS),
-    "row": Command(asking.row, lambda v: v.t("One row, by its number"), L.PLAYING),
-    "ducks": Command(asking.ducks, lambda v: v.t("The ducks on a card"), L.PLAYING),
+    "rows": Command(ask.rows, lambda v: v.t("All four rows"), L.IN_A_GAME | L.PLAYING | L.MENUS),
+    "row": Command(ask.row, lambda v: v.t("One row, by its number"), L.PLAYING),
+    "ducks": Command(ask.ducks, lambda v: v.t("The ducks on a card"), L.PLAYING),
     "who": Command(
-        asking.who,
+        ask.who,
         lambda v: v.t("Who has and has not picked"),
         L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING | L.MENUS,
     ),
     "scores": Command(
-        asking.scores,
+        ask.scores,
         lambda v: v.t("Ducks this round and in all"),
         L.IN_A_GAME | L.PLAYING | L.MENUS,
     ),
-    "last": Command(asking.last, lambda v: v.t("The whole last turn"), L.PLAYING | L.PRIVATE_MENU),
+    "last": Command(ask.last, lambda v: v.t("The whole last turn"), L.PLAYING | L.PRIVATE_MENU),
     "cards": Command(
-        asking.cards, lambda v: v.t("The cards not yet seen this round"), L.PLAYING | L.PRIVATE_MENU
+        ask.cards, lambda v: v.t("The cards not yet seen this round"), L.PLAYING | L.PRIVATE_MENU
     ),
     "hint": Command(
-        asking.hint, lambda v: v.t("The computer's advice"), L.PLAYING | L.PRIVATE_MENU, privately
+        ask.hint, lambda v: v.t("The computer's advice"), L.PLAYING | L.PRIVATE_MENU, privately
     ),
     "review": Command(
-        looking_back.review,
+        stats.review,
         lambda v: v.t("Your costliest picks of the last round"),
         L.PLAYING | L.PRIVATE_MENU,
         privately,
     ),
     "say": Command(
-        saying.say,
+        say.say,
         lambda v: v.t("A short phrase to your table"),
         L.PLAYING | L.PRIVATE_MENU,
         privately,
     ),
     "watch": Command(
-        watching.watch,
+        watch.watch,
         lambda v: v.t("Follow the game in your private chat"),
         L.GROUP | L.GROUP_MENU,
     ),
     "leave": Command(
-        joining.leave,
+        join.leave,
         lambda v: v.t("Give up your seat"),
         L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING | L.MENUS,
         purpose=Purpose.LEAVING,
     ),
     # Between games
     "notify": Command(
-        notifying.notify,
+        notify.notify,
         lambda v: v.t("Hear of the next game, or with always, of every game"),
         L.GROUP | L.GROUP_MENU,
     ),
-    "top": Command(
-        looking_back.top, lambda v: v.t("The group's best players"), L.GROUP | L.GROUP_MENU
-    ),
+    "top": Command(stats.top, lambda v: v.t("The group's best players"), L.GROUP | L.GROUP_MENU),
     "season": Command(
-        seasons.season,
+        season.season,
         lambda v: v.t("The season's standings. Admins add start or end"),
         L.GROUP | L.GROUP_MENU,
     ),
     "results": Command(
-        seasons.results, lambda v: v.t("The season's games, for a spreadsheet"), L.GROUP
+        season.results, lambda v: v.t("The season's games, for a spreadsheet"), L.GROUP
     ),
-    "record": Command(looking_back.record, lambda v: v.t("The last round as a file"), L.GROUP),
+    "record": Command(stats.record, lambda v: v.t("The last round as a file"), L.GROUP),
     # Running the table
-    "begin": Command(hosting.begin, lambda v: v.t("Deal the cards"), L.IN_A_LOBBY | L.FOR_HOSTS),
-    "quick": Command(hosting.quick, lambda v: v.t("Deal a quick game of one round"), L.HOSTING),
+    "begin": Command(host.begin, lambda v: v.t("Deal the cards"), L.IN_A_LOBBY | L.FOR_HOSTS),
+    "quick": Command(host.quick, lambda v: v.t("Deal a quick game of one round"), L.HOSTING),
     "bot": Command(
-        hosting.add_computer,
+        host.add_computer,
         lambda v: v.t("Seat a computer player: easy, normal or hard"),
         L.IN_A_LOBBY | L.FOR_HOSTS,
     ),
     "options": Command(
-        configuring.options,
+        options.options,
         lambda v: v.t("Show or change the options"),
         L.IN_A_LOBBY | L.HOSTING | L.SETTINGS | L.MENUS,
     ),
-    "set": Command(configuring.set_options),
-    "panel": Command(configuring.panel),
-    "menu": Command(hosting.menu),
-    "skip": Command(
-        hosting.skip, lambda v: v.t("Stop waiting, when the timer is off"), L.FOR_HOSTS
-    ),
-    "pause": Command(hosting.pause, lambda v: v.t("Pause the game"), L.FOR_HOSTS),
-    "resume": Command(hosting.resume, lambda v: v.t("Go on after a pause"), L.FOR_HOSTS),
-    "kick": Command(hosting.kick, lambda v: v.t("Remove a player"), L.FOR_HOSTS),
-    "host": Command(hosting.hand_over, lambda v: v.t("Make another player the host"), L.FOR_HOSTS),
+    "set": Command(options.set_options),
+    "panel": Command(options.panel),
+    "menu": Command(host.menu),
+    "skip": Command(host.skip, lambda v: v.t("Stop waiting, when the timer is off"), L.FOR_HOSTS),
+    "pause": Command(host.pause, lambda v: v.t("Pause the game"), L.FOR_HOSTS),
+    "resume": Command(host.resume, lambda v: v.t("Go on after a pause"), L.FOR_HOSTS),
+    "kick": Command(host.kick, lambda v: v.t("Remove a player"), L.FOR_HOSTS),
+    "host": Command(host.hand_over, lambda v: v.t("Make another player the host"), L.FOR_HOSTS),
     "stop": Command(
-        hosting.stop,
+        host.stop,
         lambda v: v.t("End the game with no winner"),
         L.FOR_HOSTS,
         purpose=Purpose.LEAVING,
     ),
     "ban": Command(
-        banning.ban,
+        ban.ban,
         lambda v: v.t("Keep someone out of the group's games"),
         L.HOSTING | L.ADMIN_MENU,
     ),
-    "unban": Command(banning.unban, lambda v: v.t("Lift a ban"), L.HOSTING | L.ADMIN_MENU),
+    "unban": Command(ban.unban, lambda v: v.t("Lift a ban"), L.HOSTING | L.ADMIN_MENU),
     "settings": Command(
-        configuring.options,
+        options.options,
         lambda v: v.t("Who may open games in the group, and where"),
         L.HOSTING | L.ADMIN_MENU,
-        administering.settings,
+        group_settings.settings,
     ),
     # One's own
     "stats": Command(
-        looking_back.stats, lambda v: v.t("Your record"), L.WHEN_IDLE | L.SETTINGS | L.PRIVATE_MENU
+        stats.stats, lambda v: v.t("Your record"), L.WHEN_IDLE | L.SETTINGS | L.PRIVATE_MENU
     ),
     "reader": Command(
-        personalising.reader,
+        settings.reader,
         lambda v: v.t("Screen-reader mode: on, off or brief"),
         L.WHEN_IDLE | L.SETTINGS | L.PRIVATE_MENU,
         privately,
         visits_itself=True,
     ),
     "language": Command(
-        personalising.language,
+        settings.language,
         lambda v: v.t("Change the language"),
         L.WHEN_IDLE | L.SETTINGS | L.PRIVATE_MENU | L.ADMIN_MENU,
-        administering.language,
+        group_settings.language,
         visits_itself=True,
     ),
     "rules": Command(
-        guiding.rules,
+        guide.rules,
         lambda v: v.t("The rules, with an example"),
         L.WHEN_IDLE | L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING | L.MENUS,
         privately,
     ),
     "privacy": Command(
-        disclosing.privacy,
+        privacy.privacy,
         lambda v: v.t("What is stored, why, and for how long"),
         L.SETTINGS | L.PRIVATE_MENU,
         privately,
     ),
-    "mydata": Command(
-        disclosing.my_data, lambda v: v.t("Your data as a file"), L.SETTINGS, privately
-    ),
+    "mydata": Command(privacy.my_data, lambda v: v.t("Your data as a file"), L.SETTINGS, privately),
     "forget": Command(
-        forgetting.forget,
+        privacy.forget,
         lambda v: v.t("Erase what is stored about you"),
         L.SETTINGS,
         privately,

@@ -10,9 +10,9 @@ from handlers.messages.options import unusual_rules
 from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, shown_length
+from handlers.messages.story.batches import Outgoing, Passage, picture_of, split, wrap
 from handlers.messages.story.notices import notice
 from handlers.messages.story.of_a_club import split_keyboard
-from handlers.messages.story.packing import Outgoing, Passage, picture_of, split, wrap
 from handlers.messages.table import (
     game_summary,
     goal,

@@ -11,8 +11,8 @@ from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, shown_length
 from handlers.messages.story import handless
+from handlers.messages.story.batches import Outgoing, Passage, split, wrap
 from handlers.messages.story.notices import is_about_another, notice
-from handlers.messages.story.packing import Outgoing, Passage, split, wrap
 from handlers.messages.table import (
     game_summary,
     goal,

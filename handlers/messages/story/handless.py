@@ -6,7 +6,7 @@ from handlers.messages.controls import several_tables_button, wants_more_tables
 from handlers.messages.guide import add_link
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
-from handlers.messages.story.packing import Picture, picture_of
+from handlers.messages.story.batches import Picture, picture_of
 from handlers.messages.table import row_ends, row_lines, totals_line
 from handlers.stored.stored_table import News, Watching
 from handlers.venues import Door

@@ -11,9 +11,9 @@ from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines
 from handlers.messages.story import handless
+from handlers.messages.story.batches import Outgoing, Passage, split, wrap
 from handlers.messages.story.for_player import missed_pick, misses, passage
 from handlers.messages.story.notices import is_about_another
-from handlers.messages.story.packing import Outgoing, Passage, split, wrap
 from handlers.messages.table import goal, row_ends, verdict
 from handlers.stored.stored_table import Missed, PendingEvent
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from engine.options import RULES_IN_THE_BOX
-from handlers.chat.typed_options import BadOption, Flaw, read_options
-from handlers.chat.vocabulary import voices
+from handlers.chat.parse.options import BadOption, Flaw, read_options
+from handlers.chat.parse.vocabulary import voices
 from handlers.languages import languages
 from handlers.messages.options import option_help
 

@@ -1,7 +1,7 @@
 import pytest
 
-from handlers.chat.typed import read
-from handlers.chat.typed_options import BadOption, Flaw, read_options, sets_an_option
+from handlers.chat.parse.options import BadOption, Flaw, read_options, sets_an_option
+from handlers.chat.parse.typed import read
 
 MEANINGS = {
     ("play", "23"): [

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 from unittest import TestCase
 
-from handlers.chat.commands.asking import MOST_ANSWERED
+from handlers.chat.commands.ask import MOST_ANSWERED
 from tests.world import Person, World, visible
 
 BOT_NAME = "a" * 29 + "bot"

@@ -5,7 +5,7 @@ import pytest
 from engine.options import Options
 from engine.table.events import Closed, Closing, Paused, Score
 from engine.table.views import View
-from handlers.chat.commands.asking import MOST_ANSWERED
+from handlers.chat.commands.ask import MOST_ANSWERED
 from handlers.languages import languages
 from handlers.messages.scene import Scene
 from handlers.messages.speech.names import clean_name

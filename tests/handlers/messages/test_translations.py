@@ -37,7 +37,7 @@ def forms(entry):
 
 
 def is_typed(entry):
-    return [file for file, _ in entry.occurrences] == ["handlers/chat/word_lists.py"]
+    return [file for file, _ in entry.occurrences] == ["handlers/chat/parse/word_lists.py"]
 
 
 def fixed_parts(text):

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.table.events import Standing, Tally
+from handlers.records.ratings import with_game
 from handlers.stored.stats import Skill, Stats
-from handlers.tables.ratings import with_game
 
 
 def assert_in_order(ties, skill=None):

@@ -10,9 +10,9 @@ from handlers.stored.once import RequestId
 from handlers.stored.profile import Profile
 from handlers.stored.stats import CAREERS
 from handlers.tables.caller import Caller, GroupChat
-from handlers.tables.operations import Visit
+from handlers.tables.changes.operations import Visit
 from handlers.tables.outcome import Refused
-from handlers.tables.seats import visit_tables
+from handlers.tables.seats.visits import visit_tables
 from handlers.tables.service import act, look, open_table
 from handlers.venues import TableKey
 

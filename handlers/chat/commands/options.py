@@ -1,0 +1,97 @@
+"""Seeing and setting a table's options."""
+
+from dataclasses import replace
+
+from engine.options import Changes
+from engine.table.actions import SetOptions
+from handlers.chat.commands.ask import in_several_messages
+from handlers.chat.commands.settings import pictures
+from handlers.chat.host_rights import act_as_host, hosted_table, is_lobby
+from handlers.chat.parse.options import BadOption, Flaw, pairs, read_options
+from handlers.chat.replies import EarlyReply, Manner, Reply
+from handlers.chat.request import Request
+from handlers.chat.voices import scene_for, voice_for
+from handlers.chat.which_table import playing_at, tables_of
+from handlers.messages.lobby import players_expected, start_line
+from handlers.messages.options import option_help, option_labels, option_lines
+from handlers.messages.preferences import preferences, preferences_keyboard
+from handlers.messages.speech.voice import bold, lines
+from handlers.tables.changes.operations import ShowOptions
+
+
+async def options(request: Request) -> Reply | None:
+    if request.argument:
+        return await set_options(request)
+    voice, tables = await voice_for(request), await tables_of(request)
+    how = voice.t("In a lobby, the host changes them like this: /options limit=33")
+    if request.in_group:
+        stage = tables[0].stage
+        shown = stage.options if stage else (await request.lookups.home()).group.options
+        players = players_expected(await scene_for(request, tables[0]))
+        return Reply(voice, f"{option_lines(voice, shown, players)}\n\n{how}")
+    parts = [preferences(voice)]
+    for table in playing_at(request, tables):
+        scene = await scene_for(request, table)
+        if scene.view.stage:
+            parts.append(
+                lines(
+                    bold(scene.table_name),
+                    option_lines(
+                        voice,
+                        scene.venue.as_played(scene.view.stage.options),
+                        players_expected(scene),
+                    ),
+                    how if scene.view.lobby and scene.view.lobby.host else "",
+                )
+            )
+    last = await in_several_messages(request, voice, parts)
+    return last._replace(manner=Manner.MESSAGE, keyboard=preferences_keyboard(voice))
+
+
+async def set_options(request: Request) -> Reply | None:
+    match pairs(request.argument):
+        case [("pictures", value)] if not request.in_group:
+            return await pictures(request, value)
+    changes = await typed_changes(request)
+    if not changes:
+        return await options(replace(request, argument=""))
+    key = await hosted_table(request, is_lobby)
+    table = (await act_as_host(request, key, lambda by: SetOptions(by, changes))).view
+    voice, stage = await voice_for(request, table), table.stage
+    labels = option_labels(voice, key.venue.as_played(stage.options)) if stage else {}
+    start = start_line(await scene_for(request, table), request.bot.now())
+    labels["start"] = start or voice.t("Start: by hand")
+    return Reply(voice, lines(*(labels.get(name, "") for name in changes)), Manner.NOTE)
+
+
+async def panel(request: Request) -> Reply | None:
+    """Show or hide the options' buttons on the lobby."""
+    showing, key = request.argument == "on", await hosted_table(request, is_lobby)
+    outcome = await act_as_host(request, key, lambda by: ShowOptions(by, showing))
+    voice = await voice_for(request, outcome.view)
+    # An edit makes no sound.
+    heard = voice.t("The options are now buttons on the lobby's message.")
+    hidden = voice.t("The options' buttons are put away.")
+    return Reply(voice, heard if showing else hidden) if voice.reader or not request.tap else None
+
+
+async def typed_changes(request: Request) -> Changes:
+    try:
+        return read_options(request.argument)
+    except BadOption as bad:
+        voice = await voice_for(request)
+        accepted = option_help(voice)
+        match bad.flaw:
+            case Flaw.UNKNOWN_NAME:
+                text = voice.t(
+                    "There is no option called {name}. The options are: {options}.",
+                    name=voice.quote(bad.name),
+                    options=voice.series(accepted),
+                )
+            case Flaw.BAD_VALUE:
+                text = lines(
+                    voice.t("That value will not do for {name}.", name=bad.name), accepted[bad.name]
+                )
+            case Flaw.GIVEN_TWICE:
+                text = voice.t("{name} is given twice. Which value do you want?", name=bad.name)
+        raise EarlyReply(voice, text) from None

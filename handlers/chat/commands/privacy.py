@@ -1,0 +1,100 @@
+"""/privacy, /mydata and /forget.
+
+/forget asks first. That question's buttons carry its id and its time. It is open while it is the last
+thing that changed the person's settings, and only for a few minutes, so no old button erases
+anything.
+"""
+
+import json
+
+from msgspec.structs import replace
+
+from handlers.chat.parse import typed
+from handlers.chat.replies import Manner, Reply
+from handlers.chat.request import Request
+from handlers.chat.voices import voice_for
+from handlers.chat.yes_or_no import QUESTION_LASTS, remember
+from handlers.messages.buttons import plain_button
+from handlers.messages.privacy import privacy_text
+from handlers.privacy.erase import erase
+from handlers.privacy.export import data_of
+from handlers.stored.once import RequestId, remembering, took_effect
+from handlers.stored.profile import Profile
+from handlers.stored.stats import CAREERS, Career
+
+
+async def forget(request: Request) -> Reply:
+    voice, profile = await voice_for(request), await request.lookups.profile()
+    answer, _, question = (
+        request.argument.partition(" ") if request.tap else (request.argument, "", "")
+    )
+    wanted = typed.switch(answer)
+    if wanted is None:
+        return await _ask(request)
+    is_repeat = took_effect(profile.updates, request.id)
+    if request.tap and not is_repeat and not _is_open(request, profile, question):
+        if await _is_erased(request, profile):
+            return Reply(voice, voice.t("I hold no name, settings or records of yours."))
+        if wanted:
+            return await _ask(request)
+        return Reply(voice, voice.t("That question is no longer open, so this changes nothing."))
+    if not wanted:
+        await _note(request, request.id)
+        return Reply(voice, voice.t("Very well, I will erase nothing now."))
+    await erase(request.bot, request.sender.id, request.id)
+    return Reply(
+        voice, voice.t("Your name, settings and records have been erased."), Manner.MESSAGE
+    )
+
+
+async def _ask(request: Request) -> Reply:
+    await _note(request, request.id.aside)  # Which marks it as a question.
+    await remember(request, "forget yes", "forget no")
+    voice, question = await voice_for(request), f"{request.id.number} {request.bot.now()}"
+    text = voice.t(
+        "This erases your settings, records and ratings for good, and takes you out of any "
+        "game. To go ahead, tap the button, or send /forget yes."
+    )
+    keyboard = [
+        [
+            plain_button(voice.t("Erase everything"), "forget", f"yes {question}", style="danger"),
+            plain_button(voice.t("Keep it all"), "forget", f"no {question}"),
+        ]
+    ]
+    return Reply(voice, text, Manner.MESSAGE, keyboard)
+
+
+async def _note(request: Request, noted: RequestId) -> None:
+    await request.lookups.update_profile(
+        lambda old: replace(old, updates=remembering(old.updates, noted))
+    )
+
+
+def _is_open(request: Request, profile: Profile, question: str) -> bool:
+    match typed.numbers(question):
+        case [asked_by, asked_at]:
+            last = profile.updates[-1].numbers[-1] if profile.updates else None
+            is_last = last == RequestId(asked_by).aside.number
+            return is_last and 0 <= request.bot.now() - asked_at <= QUESTION_LASTS
+    return False
+
+
+async def _is_erased(request: Request, profile: Profile) -> bool:
+    is_blank = profile == Profile(reachable=profile.reachable, updates=profile.updates)
+    return is_blank and await CAREERS.get(request.bot, request.sender.id) == Career()
+
+
+async def privacy(request: Request) -> Reply:
+    voice = await voice_for(request)
+    buttons = [
+        plain_button(voice.t("My data"), "mydata"),
+        plain_button(voice.t("Forget me"), "forget"),
+    ]
+    return Reply(voice, privacy_text(voice), Manner.MESSAGE, [buttons])
+
+
+async def my_data(request: Request) -> Reply:
+    voice, data = await voice_for(request), await data_of(request.bot, request.sender.id)
+    file = "my-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode()
+    caption = voice.t("This is what I store about you. /forget erases it.")
+    return Reply(voice, caption, Manner.MESSAGE, file=file)

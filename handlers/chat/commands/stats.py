@@ -1,0 +1,147 @@
+"""Looking back: /stats, /top, /record and /review."""
+
+from msgspec.structs import replace
+
+from engine.record import record_of
+from handlers.chat.replies import Manner, Reply
+from handlers.chat.request import Request
+from handlers.chat.voices import scene_for, voice_for
+from handlers.chat.which_table import tables_of, with_parts
+from handlers.messages.speech.names import labels_of
+from handlers.messages.speech.voice import Voice, lines
+from handlers.messages.stats import league_text, progress_lines, rank_line, stats_text
+from handlers.stored.league import League, Member, Members, edit_pages, members_of
+from handlers.stored.retry import persist
+from handlers.stored.stats import CAREERS
+from handlers.tables.outcome import TableView
+from infra.wakeups import NUDGE, Wakeup
+
+MOST_LEAGUES = 2
+# A review takes about a second of the processor that also runs the timers.
+BETWEEN_REVIEWS = 10
+
+
+async def stats(request: Request) -> Reply:
+    """In a group, only what was played there: the rest is nobody else's business."""
+    bot, me, voice = request.bot, request.sender.id, await voice_for(request)
+    if not request.in_group:
+        career = await CAREERS.get(bot, me)
+        ranks = [
+            rank_line(
+                voice, await members_of(bot, home), me, voice.quote(title) or voice.t("Your group")
+            )
+            for home, title in list((await _groups(request)).items())[-MOST_LEAGUES:]
+        ]
+        return Reply(
+            voice,
+            lines(
+                stats_text(voice, voice.t("Your record"), career.stats),
+                progress_lines(voice, career),
+                *ranks,
+            ),
+        )
+    league = await _league(request, (await request.lookups.home()).id)
+    here, name = league.get(me, Member()).stats, _label(request, voice, league)
+    title = voice.t("{name} in this group", name=name)
+    return Reply(voice, lines(stats_text(voice, title, here), rank_line(voice, league, me, name)))
+
+
+async def top(request: Request) -> Reply:
+    voice = await voice_for(request, for_chat=True)
+    if request.argument:
+        return Reply(
+            voice,
+            voice.t(
+                "/top is for all time, and takes no words. /season ranks a shorter run of games."
+            ),
+        )
+    titles = await _groups(request)
+    if not titles:
+        return Reply(
+            voice,
+            voice.t(
+                "Each group has its own top players. Send /top@{bot} there.", bot=voice.bot_name
+            ),
+        )
+    leagues = []
+    for home, title in list(titles.items())[-MOST_LEAGUES:]:
+        league = await _league(request, home)
+        own = rank_line(voice, league, request.sender.id, _label(request, voice, league))
+        leagues.append(lines(league_text(voice, voice.quote(title), league), own))
+    if len(titles) > MOST_LEAGUES:
+        leagues.append(voice.t("For your other groups, send /top@{bot} there.", bot=voice.bot_name))
+    return Reply(voice, "\n\n".join(leagues), Manner.MESSAGE)
+
+
+async def record(request: Request) -> Reply:
+    tables = [
+        table for table in await with_parts(request, await tables_of(request)) if table.last_round
+    ]
+    if not tables:
+        voice = await voice_for(request)
+        if request.in_group:
+            return Reply(voice, voice.t("No round has been finished here lately."))
+        text = voice.t(
+            "I keep only each table's last finished round, and have none that you played in."
+        )
+        return Reply(voice, text)
+    scene = await scene_for(request, max(tables, key=_recency), for_chat=True)
+    voice, finished = scene.voice, scene.view.last_round
+    assert finished is not None
+    caption = lines(
+        voice.t("The last finished round, as a file that the command sixtakes replay reads."),
+        voice.t("The seats in order: {names}.", names=voice.names(finished.players)),
+    )
+    content = record_of(finished.round)
+    return Reply(voice, caption, Manner.MESSAGE, file=("round.jsonl", content))
+
+
+async def review(request: Request) -> Reply:
+    bot, me, voice = request.bot, request.sender.id, await voice_for(request)
+    played = [t for t in await tables_of(request) if t.last_round and me in t.last_round.players]
+    if not played:
+        return Reply(
+            voice, voice.t("A review comes after a round, and I have none that you played in.")
+        )
+    if abs(bot.now() - (await request.lookups.profile()).reviewed_at) < BETWEEN_REVIEWS:
+        return Reply(voice, voice.t("That was too fast. Wait a moment, and try again."))
+    key = max(played, key=_recency).key
+    await persist(bot.rng, lambda: bot.wakeups.send(Wakeup(str(key), NUDGE, 0, review_for=me), 0))
+    await request.lookups.update_profile(lambda old: replace(old, reviewed_at=bot.now()))
+    return Reply(voice, voice.t("I am looking at your last round."), Manner.NOD)
+
+
+def _recency(table: TableView) -> tuple[int, int]:
+    """Of its last round. An older release did not note when that ended."""
+    return table.last_round.ended_at if table.last_round else 0, table.active_at
+
+
+async def _groups(request: Request) -> dict[int, str]:
+    """The titles of this group, or privately of those where they have lately played."""
+    if request.in_group:
+        return {(await request.lookups.home()).id: request.title}
+    tables = await tables_of(request)
+    return {table.key.home: table.chat.title for table in tables if table.key.venue.keeps_league}
+
+
+def _label(request: Request, voice: Voice, league: Members) -> str:
+    label = labels_of(league).get(request.sender.id, request.sender.name)
+    return voice.quote(label) or voice.t("Player")
+
+
+async def _league(request: Request, home: int) -> Members:
+    """With the sender's name brought up to date."""
+    me, name = request.sender.id, request.sender.name
+
+    def rename(league: League) -> League:
+        if me not in league.members or not name:
+            return league
+        return replace(
+            league,
+            members={
+                **league.members,
+                me: request.sender.as_member._replace(stats=league.members[me].stats),
+            },
+        )
+
+    return await edit_pages(request.bot, home, rename)

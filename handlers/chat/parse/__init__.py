@@ -1,0 +1,1 @@
+"""From a message or a tap to a command and its arguments."""

@@ -1,0 +1,78 @@
+"""Erasing a person from everything that is stored."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from engine.players import PlayerId
+from handlers.bot import Bot
+from handlers.stored.erasures import erasure_items
+from handlers.stored.group import GROUPS, Group, Home, ban_mark
+from handlers.stored.league import League, edit_pages
+from handlers.stored.once import RequestId, closed_before, took_effect
+from handlers.stored.profile import PROFILES, Profile
+from handlers.stored.retry import persist
+from handlers.stored.season import Season, edit_seasons
+from handlers.stored.stats import CAREERS, Career
+from handlers.tables.caller import Caller
+from handlers.tables.changes.operations import Erase
+from handlers.tables.service import act
+from handlers.venues import TableKey
+
+
+async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
+    """The lists of where to look go last, so that a repeat can finish what a crash left."""
+
+    async def leave_notify_lists() -> None:
+        for home in profile.notified_by:
+            await GROUPS.update(bot, home, partial(Group.without_notifying, players=[person]))
+
+    async def begin() -> None:
+        await bot.store.write(*await erasure_items(bot, person, is_done=False))
+
+    profile = await PROFILES.get(bot, person)
+    if took_effect(profile.updates, request_id):
+        return
+    await persist(bot.rng, begin)
+    groups = (await CAREERS.get(bot, person)).groups
+    keys = [TableKey(person), *map(TableKey.parse, profile.tables)]
+    # An earlier release let a table drop off a full list, though it still knew them.
+    for home in dict.fromkeys((*groups, *profile.notified_by)):
+        keys += Home(home, await GROUPS.get(bot, home)).tables
+    for key in dict.fromkeys(key.whole for key in keys):
+        view = (await act(bot, key, Caller(request_id), Erase(person))).view
+        # After their whole, from which a part could copy them again.
+        listed = (other for other in keys if other.part and other.whole == key)
+        for part in dict.fromkeys((*key.parts(len(view.parts)), *listed)):
+            await act(bot, part, Caller(request_id), Erase(person))
+    await leave_notify_lists()
+    # Read again, since a game may have been counted meanwhile.
+    for home in (groups := (await CAREERS.get(bot, person)).groups):
+        await edit_pages(bot, home, partial(League.without, player=person))
+        await edit_seasons(bot, home, partial(Season.without, player=person))
+        await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
+    await CAREERS.update(
+        bot, person, lambda old: Career(groups=tuple(h for h in old.groups if h not in groups))
+    )
+
+    async def finish() -> None:
+        """In one write, so that no export has an erasure that is done and a profile to erase."""
+        old, version = await PROFILES.load(bot, person)
+        if took_effect(old.updates, request_id):
+            return
+        # What they have asked for meanwhile stays listed, so that a later /forget finds it.
+        tables = dict(entry for entry in old.tables.items() if entry not in profile.tables.items())
+        lists = tuple(home for home in old.notified_by if home not in profile.notified_by)
+        # Request ids say nothing of a person, and keep a repeat from taking effect again.
+        updates = closed_before(old.updates, request_id)
+        blank = Profile(tables=tables, notified_by=lists, updates=updates)
+        item = PROFILES.pack(person, blank, version, bot.now())._replace(erases=True)
+        await bot.store.write(item, *await erasure_items(bot, person, is_done=True))
+
+    await persist(bot.rng, finish)
+    await leave_notify_lists()  # Joining one of them again meanwhile left the profile unchanged.
+
+
+def unnamed_in_bans(mark: int, group: Group) -> Group:
+    """The ban stays, or /forget would be a way around it."""
+    return replace(group, banned={**group.banned, mark: ""}) if mark in group.banned else group

@@ -1,0 +1,1 @@
+"""What outlasts a game: ratings, a group's league, and its seasons."""

@@ -1,0 +1,148 @@
+"""What follows a game's result, exactly once.
+
+The result waits in its table's item, until one transaction both counts it and takes it out.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.players import PlayerId
+from engine.table.events import GameEnded, Standing, Unfinished
+from handlers.bot import Bot
+from handlers.records.ratings import with_game, with_progress
+from handlers.records.seasons import named_in_season, season_of, with_season_game
+from handlers.stored.controls import EVERYWHERE, PAUSE
+from handlers.stored.league import Member, load_pages, members_on, pages_with
+from handlers.stored.repository import Loaded
+from handlers.stored.retry import TryLater, persist
+from handlers.stored.season import SEASONS, Season
+from handlers.stored.stats import CAREERS
+from handlers.stored.stored_table import TABLES, Person, StoredTable
+from handlers.stored.usage import USAGE, Usage, usage_name
+from handlers.venues import TableKey
+from infra.logs import count
+from infra.store import Item
+from infra.wakeups import NUDGE, Wakeup
+
+log = logging.getLogger(__name__)
+
+
+class Result(NamedTuple):
+    key: TableKey
+    ended: GameEnded | Unfinished
+    people: Mapping[PlayerId, Person]
+    season: tuple[str, Loaded[Season]] | None
+    """The one that it was dealt in, and its item's name."""
+    was_warned: bool
+    """Whether its lobby said that the season is full."""
+
+    @property
+    def standings(self) -> list[Standing]:
+        """Those to count: no computer, nobody who was kicked, and nobody who has been forgotten."""
+        finished = self.ended.standings if isinstance(self.ended, GameEnded) else ()
+        return [
+            standing for standing in finished if standing.counts and standing.player in self.people
+        ]
+
+
+async def _careers(bot: Bot, result: Result) -> list[Item]:
+    named = [standing.player for standing in result.standings]
+    if result.season:  # /forget finds a season by way of the career, so a stopped game counts here.
+        named += [player for player in named_in_season(result.ended) if player in result.people]
+    loaded = {player: await CAREERS.load(bot, player) for player in dict.fromkeys(named)}
+    before = {player: career.stats for player, (career, _) in loaded.items()}
+    after = before | with_game(before, result.standings)
+    finished = result.ended.standings if isinstance(result.ended, GameEnded) else ()
+    here = (result.key.home,) if result.key.venue.keeps_league else ()
+    return [
+        CAREERS.pack(
+            player,
+            replace(
+                with_progress(career, player, finished),
+                stats=after[player],
+                groups=tuple(dict.fromkeys(career.groups + here)),
+            ),
+            version,
+            bot.now(),
+        )
+        for player, (career, version) in loaded.items()
+    ]
+
+
+async def _league(bot: Bot, result: Result) -> list[Item]:
+    if not result.standings or not result.key.venue.keeps_league:
+        return []
+    pages = await load_pages(bot, result.key.home)
+    members = members_on(pages)
+    after = with_game({player: each.stats for player, each in members.items()}, result.standings)
+    records = {
+        player: members.get(player, Member())._replace(name=result.people[player].name, stats=stats)
+        for player, stats in after.items()
+    }
+    return await pages_with(bot, result.key.home, pages, records)
+
+
+async def _season(bot: Bot, result: Result) -> list[Item]:
+    if result.season is None or not named_in_season(result.ended):
+        return []
+    name, (season, version) = result.season
+    season = with_season_game(
+        season,
+        result.ended,
+        result.people,
+        result.key.part or 1,
+        bot.now(),
+        was_warned=result.was_warned,
+    )
+    return [SEASONS.pack(name, season, version, bot.now())]
+
+
+async def _usage(bot: Bot, result: Result) -> list[Item]:
+    name, venue = usage_name(str(result.key), bot.now()), result.key.venue.name
+    usage, version = await USAGE.load(bot, name)
+    finished, unfinished = usage.games.get(venue, (0, 0))
+    is_finished = isinstance(result.ended, GameEnded)
+    counts = finished + is_finished, unfinished + (not is_finished)
+    return [USAGE.pack(name, Usage({**usage.games, venue: counts}), version, bot.now())]
+
+
+FOLLOW_A_RESULT: list[Callable[[Bot, Result], Awaitable[list[Item]]]] = [
+    _careers,
+    _league,
+    _season,
+    _usage,
+]
+"""Each gives the items that it would write, and all join one transaction."""
+
+
+async def count_results(bot: Bot, key: TableKey, stored: StoredTable) -> None:
+    """Never raises. What cannot be counted now is left to the table's wake-up."""
+    try:
+        while stored.uncounted:
+            stored = await persist(bot.rng, lambda: _count_oldest(bot, key))
+    except TryLater as fault:
+        log.warning("Left a result to be counted later: %s", fault)
+    except Exception:
+        log.exception("Could not count a result")
+
+
+async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
+    stored, version = await TABLES.load(bot, str(key))
+    if not stored.uncounted:
+        return stored
+    if (await PAUSE.load(bot, EVERYWHERE)).value.until > bot.now():
+        raise TryLater("an export is being made")
+    ended = stored.uncounted[0]
+    season = await season_of(bot, key.home, ended.began_at) if key.venue.keeps_league else None
+    result = Result(key, ended, stored.people, season, stored.past_the_season == ended.game)
+    if key.part:  # Before the write, after which nothing would do it again.
+        await bot.wakeups.send(Wakeup(str(key.whole), NUDGE, 0), 0)
+    items = [item for follow in FOLLOW_A_RESULT for item in await follow(bot, result)]
+    stored = replace(stored, uncounted=stored.uncounted[1:])
+    await bot.store.write(TABLES.pack(str(key), stored, version, bot.now()), *items)
+    if isinstance(result.ended, GameEnded):
+        count("GamesFinished")
+    return stored

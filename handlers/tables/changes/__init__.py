@@ -1,0 +1,1 @@
+"""Edits of a stored table. They do no I/O, so each can be made again after a conflict."""

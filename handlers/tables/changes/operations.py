@@ -1,0 +1,230 @@
+"""Everything that `act` can do: the engine's actions, and those that concern the table's chats."""
+
+from contextlib import suppress
+from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.players import PlayerId
+from engine.table.actions import Action, Actor, Block, Join, Kick, Leave, Precondition, SetOptions
+from engine.table.refusals import Refusal, Why
+from engine.table.state import Lobby, Table
+from engine.table.step import check_is_host
+from handlers.bot import Bot
+from handlers.delivery.outbox import append, pending_for, with_posted
+from handlers.links import new_secret
+from handlers.stored.stored_table import (
+    DealtElsewhere,
+    Declined,
+    Outbox,
+    SeasonWait,
+    StoredTable,
+    Unconfirmed,
+)
+from handlers.tables.changes import guests, transitions
+from handlers.tables.changes.erasure import anonymised
+from handlers.venues import Door, TableKey
+
+
+class Visit(Struct, frozen=True):
+    """Nothing but the sign of life that every call is."""
+
+
+class ShowLobby(Struct, frozen=True):
+    """Post the lobby anew at the bottom of its chat, along with a change to it."""
+
+    after: Join | SetOptions | None = None
+    asker: PlayerId | None = None
+    """Where each person has a lobby of their own, only theirs is posted anew."""
+
+
+class ShowOptions(Struct, frozen=True):
+    """Put the options' buttons on the lobby, or take them off."""
+
+    by: Actor
+    showing: bool
+
+
+class ConfirmLater(Struct, frozen=True):
+    """Tell this player that their pick stands, as soon as their chat allows."""
+
+    player: PlayerId
+
+
+class FollowLink(Struct, frozen=True):
+    """Become a guest, and take a seat if there is one."""
+
+    player: PlayerId
+    secret: int
+
+
+class ReplaceLink(Struct, frozen=True):
+    by: Actor
+
+
+class Watch(Struct, frozen=True):
+    player: PlayerId
+
+
+class StopWatching(Struct, frozen=True):
+    player: PlayerId
+
+
+class Decline(Struct, frozen=True):
+    """Give up whatever they have here: a seat, an invitation or the reports."""
+
+    player: PlayerId
+    banned_by: Actor | None = None
+
+
+class StopLooking(Struct, frozen=True):
+    """A searcher has been dealt a timed hand at another table."""
+
+    player: PlayerId
+
+
+class Interrupt(Struct, frozen=True):
+    """After a ban or a block: a seat that was allowed before it, and is not yet saved, fails."""
+
+
+class SetLanguage(Struct, frozen=True):
+    language: str
+
+
+class ChangeSeason(Struct, frozen=True):
+    """The season has ended, so it is full no more. It may wait for this table's game."""
+
+    waits: tuple[SeasonWait, ...] = ()
+
+
+class MoveGroup(Struct, frozen=True):
+    new_chat: int
+
+
+class LoseGroup(Struct, frozen=True):
+    """The bot is no longer in this chat."""
+
+    chat: int
+
+
+class Erase(Struct, frozen=True):
+    player: PlayerId
+
+
+Operation: TypeAlias = (
+    Action
+    | Visit
+    | ShowLobby
+    | ShowOptions
+    | ConfirmLater
+    | SetLanguage
+    | ChangeSeason
+    | MoveGroup
+    | LoseGroup
+    | FollowLink
+    | ReplaceLink
+    | Watch
+    | StopWatching
+    | Decline
+    | StopLooking
+    | Interrupt
+    | Erase
+)
+
+
+def perform(
+    bot: Bot, key: TableKey, stored: StoredTable, operation: Operation, expects: Precondition | None
+) -> StoredTable:
+    """It does no I/O, so it can be done again after a conflict. Raises the engine's refusal."""
+
+    def apply(stored: StoredTable, action: Action) -> StoredTable:
+        return transitions.apply(bot, key, stored, action, expects)
+
+    def unseat(stored: StoredTable, player: PlayerId, by: Actor | None = None) -> StoredTable:
+        stored = transitions.shown_out(guests.without_watcher(stored, player), player)
+        with suppress(Refusal):
+            return apply(stored, Kick(by, player) if by and stored.table.stage else Leave(player))
+        return stored
+
+    match operation:
+        case Visit():
+            return stored
+        case ShowLobby(after, asker):
+            if not isinstance(stored.table.stage, Lobby):
+                raise Refusal(Why.ALREADY_BEGUN if stored.table.stage else Why.NO_GAME)
+            stored = _reposted(stored, asker)
+            return apply(stored, after) if after else stored
+        case ShowOptions(by, showing):
+            # Only those who may change the options can.
+            return apply(replace(stored, showing_options=showing), SetOptions(by, {}))
+        case ConfirmLater(player):
+            owed = [entry.event for entry in pending_for(stored.outbox, player)]
+            if player not in stored.people or Unconfirmed() in owed:
+                return stored
+            return replace(stored, outbox=append(stored.outbox, Unconfirmed(), (player,)))
+        case SetLanguage(language):
+            chat = replace(stored.chat, language=language)
+            return replace(stored, chat=chat) if chat.id else stored
+        case ChangeSeason(waits):
+            stored = replace(stored, season_waits=tuple(dict.fromkeys(stored.season_waits + waits)))
+            is_lobby = isinstance(stored.table.stage, Lobby)
+            return replace(stored, past_the_season=0) if is_lobby else stored
+        case MoveGroup(new_chat):
+            return transitions.move_group(stored, new_chat)
+        case LoseGroup(chat_id):
+            return transitions.lose_group(bot, key, stored) if stored.chat.id == chat_id else stored
+        case Block(player):
+            return transitions.lose_person(bot, key, stored, player)
+        case FollowLink(player, secret):
+            stage = stored.table.stage
+            if not secret or secret != stored.secret:
+                raise Refusal(Why.OLD_LINK)
+            transitions.check_not_barred(stored, player)
+            stored = guests.with_guest(stored, player)
+            is_open = isinstance(stage, Lobby)
+            return apply(_reposted(stored, player), Join(player)) if is_open else stored
+        case ReplaceLink(by):
+            if stored.table.stage is None or not stored.secret:
+                raise Refusal(Why.NO_GAME)
+            check_is_host(stored.table.stage, by)
+            return guests.with_new_secret(stored, new_secret(bot.rng))
+        case Watch(player):
+            return guests.with_watcher(stored, player)
+        case StopWatching(player):
+            return guests.without_watcher(stored, player)
+        case Decline(player, by):
+            lobby = stored.table.stage
+            is_asked = key.venue.door is Door.LINK and player in stored.invited and not by
+            if is_asked and isinstance(lobby, Lobby) and player not in lobby.players:
+                stored = transitions.tell(stored, Declined(player), lobby.host)
+            return unseat(stored, player, by)
+        case StopLooking(player):
+            lobby = stored.table.stage
+            if not isinstance(lobby, Lobby) or player not in lobby.players:
+                return stored
+            return apply(transitions.tell(stored, DealtElsewhere(), player), Leave(player))
+        case Interrupt():
+            return replace(stored, interruptions=stored.interruptions + 1)
+        case Erase() if not key.venue.seats_others:
+            return _emptied(stored)
+        case Erase(player):
+            return anonymised(unseat(stored, player), player)
+        case _:
+            return apply(stored, operation)
+
+
+def _reposted(stored: StoredTable, asker: PlayerId | None) -> StoredTable:
+    if stored.chat.id:
+        return replace(stored, posting=stored.posting + 1)
+    if asker is None or (posted := stored.outbox.posted.get(asker)) is None:
+        return stored
+    return with_posted(stored, asker, replace(posted, posting=stored.posting - 1))
+
+
+def _emptied(stored: StoredTable) -> StoredTable:
+    """The counters stay, so that old buttons, receipts and repeats stay old."""
+    outbox = Outbox(last_number=stored.outbox.last_number)
+    return StoredTable(
+        table=Table(last_id=stored.table.last_id), outbox=outbox, updates=stored.updates
+    )

@@ -1,0 +1,204 @@
+"""Saving a table, so that no crash can strand it.
+
+Two things hold of every table that is stored:
+
+- If a message is ready to go, someone holds the lease to send it, or a wake-up is due now.
+- If anything will ever need doing, the table names a wake-up that is already queued, and due no
+  later than that: a deadline, a computer's move, a retry, the lease's end or a result to count.
+
+While Telegram's allowance is short, a game's messages are sent from the queue of wake-ups, which is
+a fair line that taps need not wait in. The table joins it with a nudge: a wake-up that it does not
+name. The named one is then only a safety net, and may come a minute late.
+"""
+
+import math
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from engine.players import is_person
+from engine.table.seats import is_all_away
+from engine.table.state import Ask, Game, Split
+from engine.table.timers import next_due
+from handlers.bot import Bot
+from handlers.delivery import budget
+from handlers.delivery.outbox import owed, ready, with_outbox
+from handlers.delivery.urgency import contact_with
+from handlers.stored.repository import DAY, Loaded
+from handlers.stored.retry import persist
+from handlers.stored.stored_table import TABLES, Lease, NextWakeup, StoredTable
+from handlers.tables.changes.transitions import tidy
+from handlers.tables.log_lines import log_changes
+from handlers.venues import TableKey
+from infra.allowance import CROWD_LASTS, Allowance
+from infra.connection import CALL_TIMEOUT
+from infra.logs import about_table
+from infra.store import Item
+from infra.wakeups import LONGEST_DELAY, NUDGE, QueueUnavailable, Wakeup
+
+Edit: TypeAlias = Callable[[StoredTable], StoredTable]
+Check: TypeAlias = Callable[[], Awaitable[None]]
+"""It reads other items, and may refuse. It runs after each read of the table, before the edit."""
+
+# Long enough for two calls in a row that Telegram holds.
+LEASE_SECONDS = 30
+SAFETY_NET_SECONDS = 60
+# A wake-up this late is taken for lost.
+OVERDUE_SECONDS = 30
+# A result that cannot be counted must stop waking its table in the end.
+COUNTING_TRIED_FOR = 30 * DAY
+
+
+class TableWriter:
+    """One handler's dealings with one table. It knows which leases are its own."""
+
+    def __init__(self, bot: Bot, key: TableKey, *, is_wakeup: bool = False) -> None:
+        self._is_wakeup = is_wakeup
+        self.bot = bot
+        self.key = key
+        self._leases: list[Lease] = []
+        self._has_queued = False
+
+    def holds_lease(self, stored: StoredTable) -> bool:
+        lease = stored.outbox.lease
+        return lease is not None and lease in self._leases and self.bot.now() < lease.until
+
+    async def load(self) -> Loaded[StoredTable]:
+        return await TABLES.load(self.bot, str(self.key))
+
+    async def commit(
+        self, edit: Edit, check: Check | None = None, *, take_lease: bool = True
+    ) -> StoredTable:
+        """Read, edit and write until it works. `edit` may meet its own earlier write."""
+        self._has_queued = False
+
+        async def attempt() -> StoredTable:
+            loaded = await self.load()
+            if check:
+                await check()
+            return await self.save(loaded, edit(loaded.value), take_lease=take_lease)
+
+        return await persist(self.bot.rng, attempt)
+
+    async def save(
+        self,
+        loaded: Loaded[StoredTable],
+        stored: StoredTable,
+        *along: Item,
+        take_lease: bool = True,
+    ) -> StoredTable:
+        """Write `stored` in place of `loaded`, if it has anything new, and `along` with it."""
+        bot, now = self.bot, self.bot.now()
+        if stored.wakeup and stored.wakeup.due + OVERDUE_SECONDS < now:
+            stored = replace(stored, wakeup=None)
+        if stored == loaded.value and not self._is_called_to_send(stored, now):
+            return stored
+        _note_delay(bot, self.key, stored)
+        stored = self._with_lease(tidy(stored, now), now, take_lease)
+        # A wake-up that overtakes its write makes that write fail. So on a retry it waits.
+        least_delay = 2 * self._has_queued
+        stored = await self._with_wakeup(stored, loaded.version, now, least_delay)
+        if self._has_news_to_queue(loaded.value, stored, now):
+            await self._queue(NUDGE, loaded.version, least_delay)
+        await self.write(Loaded(stored, loaded.version), *along)
+        if self.key.part and is_all_away(loaded.value.table) != is_all_away(stored.table):
+            # Its group should hear. Failing this, the split looks at its tables now and then.
+            with suppress(QueueUnavailable):
+                await bot.wakeups.send(Wakeup(str(self.key.whole), NUDGE, 0), 0)
+        with about_table(str(self.key)):  # One of a split's tables may be written for the whole.
+            log_changes(loaded.value, stored)
+        return stored
+
+    async def write(self, loaded: Loaded[StoredTable], *along: Item) -> None:
+        await self.bot.store.write(TABLES.pack(str(self.key), *loaded, self.bot.now()), *along)
+
+    def _with_lease(self, stored: StoredTable, now: int, take: bool) -> StoredTable:
+        if lease := stored.outbox.lease:
+            if now < lease.until:
+                return stored
+            # Its holder never said what it sent, so assume the most that it could have.
+            unknown = (lease.until + CALL_TIMEOUT,) * budget.SENDS_PER_LEASE
+            stored = with_outbox(
+                stored, lease=None, group_sends=stored.outbox.group_sends + unknown
+            )
+        if not take or not ready(stored, now, self.bot.allowance):
+            return stored
+        if _waits_in_line(stored, self.bot.allowance) and not self._is_wakeup:
+            return stored
+        self._leases.append(Lease(self._token(), now + LEASE_SECONDS))
+        return with_outbox(stored, lease=self._leases[-1])
+
+    def _is_called_to_send(self, stored: StoredTable, now: int) -> bool:
+        is_free = self._is_wakeup and stored.outbox.lease is None
+        return is_free and bool(ready(stored, now, self.bot.allowance))
+
+    def _has_news_to_queue(self, before: StoredTable, stored: StoredTable, now: int) -> bool:
+        if stored.outbox.lease or not _waits_in_line(stored, self.bot.allowance):
+            return False
+        is_news = before.outbox.lease or before.outbox.last_number != stored.outbox.last_number
+        return bool(is_news and ready(stored, now, self.bot.allowance))
+
+    async def _with_wakeup(
+        self, stored: StoredTable, version: int, now: int, least_delay: int
+    ) -> StoredTable:
+        due = _next_look(stored, now, self.bot.allowance)
+        if due is None or (stored.wakeup and stored.wakeup.due <= due):
+            return stored
+        due = min(max(due, now + least_delay), now + LONGEST_DELAY)
+        wakeup = NextWakeup(self._token(), due)
+        await self._queue(wakeup.token, version, max(0, math.ceil(due - self.bot.clock())))
+        return replace(stored, wakeup=wakeup)
+
+    async def _queue(self, token: int, version: int, delay: int) -> None:
+        """Before the save: a spare wake-up gets dropped, a missing one strands the table."""
+        self._has_queued = True
+        await self.bot.wakeups.send(Wakeup(str(self.key), token, version), delay)
+
+    def _token(self) -> int:
+        return self.bot.rng.getrandbits(32) or NUDGE + 1
+
+
+def thinkers(stored: StoredTable) -> list[int]:
+    """The computer players whose moves take long enough to be left to a wake-up."""
+    game = stored.table.stage
+    if not isinstance(game, Game) or game.halt:
+        return []
+    return [player for player in game.awaited if not is_person(player)]
+
+
+def _waits_in_line(stored: StoredTable, allowance: Allowance) -> bool:
+    """A question for one player is one message, and they have waited in the line already."""
+    game = stored.table.stage
+    return allowance.is_short and isinstance(game, Game) and game.question.ask is Ask.CARD
+
+
+def _note_delay(bot: Bot, key: TableKey, stored: StoredTable) -> None:
+    game = stored.table.stage
+    if isinstance(game, Game) and game.prompt.deadline and not contact_with(stored).unasked:
+        bot.allowance.note_delay(key, game.prompt.late_by)
+
+
+def _next_look(stored: StoredTable, now: int, allowance: Allowance) -> int | None:
+    lease = stored.outbox.lease
+    times = [lease.until] if lease else list(owed(stored, allowance).values())
+    if allowance.is_short and isinstance(stored.table.stage, Game):
+        waits = _waits_in_line(stored, allowance)
+        times = [
+            now + SAFETY_NET_SECONDS if lease or (waits and time <= now) else time for time in times
+        ]
+        if stored.outbox.pending:  # A report that is held back must go once the crowd has.
+            times.append(now + 2 * CROWD_LASTS)
+    if (timer := next_due(stored.table, contact_with(stored))) is not None:
+        times.append(timer)
+    if thinkers(stored):
+        times.append(now)
+    if isinstance(whole := stored.table.stage, Split):
+        times.append(now if whole.orders else now + LONGEST_DELAY)
+    times += [wait.not_before for wait in stored.due_season_waits]
+    if stored.announce_at is not None:
+        times.append(stored.announce_at)
+    if stored.uncounted and (idle := now - stored.table.active_at) < COUNTING_TRIED_FOR:
+        times.append(now + max(LEASE_SECONDS, idle))
+    return max(now, min(times)) if times else None

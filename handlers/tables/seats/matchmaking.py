@@ -1,0 +1,61 @@
+"""Finding a searcher a seat at a public table.
+
+Public tables are numbered, and one shared item holds the number of the one that is gathering. A
+seat is a single write to that table, so a crash leaves a person either seated or not. The number
+moves on only from a table that takes no more seats, and whoever sees that moves it.
+"""
+
+from engine.table.actions import Gather
+from engine.table.public_lobby import is_gathering
+from engine.table.refusals import Why
+from handlers.bot import Bot
+from handlers.stored.once import took_effect
+from handlers.stored.profile import PROFILES
+from handlers.stored.retry import TryLater
+from handlers.stored.search import SEARCHES, Search
+from handlers.stored.stored_table import TABLES
+from handlers.tables.caller import Caller
+from handlers.tables.outcome import Outcome, Refused, table_view
+from handlers.tables.service import act
+from handlers.venues import PUBLIC, TableKey
+
+# Each try that fails means that others have been seated.
+MOST_TRIES = 15
+
+
+async def find_table(bot: Bot, caller: Caller) -> Outcome:
+    """Someone who has a seat among strangers already gets that one."""
+    assert caller.id is not None
+    number = (await SEARCHES.get(bot, "public")).table
+    for _ in range(MOST_TRIES):
+        key = TableKey.numbered(PUBLIC, number)
+        is_open = is_gathering((await TABLES.get(bot, str(key))).table)
+        # After those reads, so that an earlier table has either seated them or never will.
+        if outcome := await _seat_held(bot, caller, but=key if is_open else None):
+            return outcome
+        try:
+            if is_open:
+                return await act(bot, key, caller, Gather(caller.id, PUBLIC.first_options))
+        except Refused as refused:
+            if refused.why is not Why.ALREADY_BEGUN:
+                raise
+        number = await _number_after(bot, number)
+    raise TryLater("every public table filled up first")
+
+
+async def _seat_held(bot: Bot, caller: Caller, *, but: TableKey | None) -> Outcome | None:
+    """Or the table where this very request has been carried out before."""
+    assert caller.id is not None
+    for key in map(TableKey.parse, (await PROFILES.get(bot, caller.id)).tables):
+        if key.venue is PUBLIC and key != but:
+            stored = await TABLES.get(bot, str(key))
+            view = table_view(key, stored, caller.id)
+            is_repeat = took_effect(stored.updates, caller.request_id)
+            if is_repeat or view.has_seat(caller.id):
+                return Outcome(view, took_effect=is_repeat)
+    return None
+
+
+async def _number_after(bot: Bot, closed: int) -> int:
+    search = await SEARCHES.update(bot, "public", lambda old: Search(max(old.table, closed + 1)))
+    return search.table

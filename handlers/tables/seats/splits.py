@@ -1,0 +1,92 @@
+"""Passing a split game's orders to its parts, and hearing how they stand.
+
+The whole's wake-up does it, and all of it can be done again: a part remembers its game and the
+last order that it carried out. A part that ends nudges the whole, from `results.py`.
+"""
+
+import asyncio
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from engine.table.actions import Abandon, HeardFromParts, Precondition
+from engine.table.events import Closing
+from engine.table.refusals import Refusal
+from engine.table.seats import is_all_away, is_deserted
+from engine.table.split import action_for
+from engine.table.state import Game, Order, Split, Verb
+from handlers.bot import Bot
+from handlers.stored.retry import persist
+from handlers.stored.stored_table import TABLES, Chat, Person, StoredTable
+from handlers.tables.changes.transitions import apply
+from handlers.tables.commit import TableWriter
+from handlers.tables.publishing import deliver
+from handlers.tables.seats.index import relist_table
+from handlers.venues import TableKey
+
+
+async def tend_parts(bot: Bot, key: TableKey, whole: Split) -> HeardFromParts:
+    live = [k for k in key.parts(len(whole.parts)) if not whole.parts[k.part - 1].is_over]
+    saved = [await _save_orders(bot, part, whole.id) for part in live]
+    await asyncio.gather(*(deliver(writer, stored) for writer, stored in saved))
+    tables = {writer.key.part: stored.table for writer, stored in saved}
+    over = {n: t.result for n, t in tables.items() if t.last_id == whole.id and t.stage is None}
+    games = (table.stage for table in tables.values() if isinstance(table.stage, Game))
+    left = tuple(seat.player for game in games for seat in game.seats if seat.has_left)
+    all_away = tuple(number for number, table in tables.items() if is_all_away(table))
+    return HeardFromParts(whole.last_order, over, left, all_away)
+
+
+async def _save_orders(bot: Bot, key: TableKey, game: int) -> tuple[TableWriter, StoredTable]:
+    writer, listed = TableWriter(bot, key), set[int]()
+
+    async def attempt() -> StoredTable:
+        loaded = await writer.load()
+        of_whole = await TABLES.load(bot, str(key.whole))
+        stored, whole = loaded.value, of_whole.value.table.stage
+        if not isinstance(whole, Split) or whole.id != game:
+            return stored
+        done = stored.last_order if stored.table.last_id == game else 0
+        orders = [order for order in whole.orders if order.number > done]
+        for order in orders:
+            newcomers = _named_in(order, of_whole.value, whole, key)
+            await asyncio.gather(*(relist_table(bot, key, p) for p in newcomers.keys() - listed))
+            listed.update(newcomers)
+            stored = replace(stored, people=stored.people | newcomers)
+            stored = _obeying(bot, key, stored, of_whole.value, whole, order)
+        if is_deserted(stored.table, bot.now()):  # It must not hold the other tables up for a week.
+            stored = apply(bot, key, stored, Abandon(Closing.EXPIRED))
+        # The whole is written too, unchanged, so that nobody is copied from it who was just erased.
+        along = [TABLES.pack(str(key.whole), *of_whole, bot.now())] if orders else []
+        return await writer.save(loaded, stored, *along)
+
+    return writer, await persist(bot.rng, attempt)
+
+
+def _named_in(order: Order, source: StoredTable, whole: Split, key: TableKey) -> dict[int, Person]:
+    """Those whom the part must know."""
+    named: tuple[int | None, ...] = (order.player,) if order.verb is Verb.STOP else ()
+    if order.verb is Verb.DEAL:
+        named = (*whole.parts[key.part - 1].players, *_watchers(source, whole, key))
+    return {player: source.people[player] for player in named if player and player in source.people}
+
+
+def _watchers(source: StoredTable, whole: Split, key: TableKey) -> tuple[int, ...]:
+    """Those who asked in the lobby get the first table."""
+    return tuple(w for w in source.watchers if key.part == 1 and w not in whole.playing)
+
+
+def _obeying(
+    bot: Bot, key: TableKey, stored: StoredTable, source: StoredTable, whole: Split, order: Order
+) -> StoredTable:
+    stored = replace(stored, last_order=order.number)
+    if order.verb is Verb.DEAL:
+        chat = Chat(title=source.chat.title, language=source.chat.language)
+        watchers = _watchers(source, whole, key)
+        stored = replace(
+            stored, chat=chat, watchers=watchers, past_the_season=source.past_the_season
+        )
+    action = action_for(order, whole, whole.parts[key.part - 1])
+    with suppress(Refusal):  # It was meant for another part, or this one has moved on.
+        return apply(bot, key, stored, action, Precondition(typed_at=order.at))
+    return stored
