@@ -1,13 +1,23 @@
 """A wake-up is a delayed note to the bot that says "look at this table"."""
 
+from enum import Enum, auto
 from typing import Protocol
 
 from msgspec import Struct
 
 # The longest that SQS will hold a message back. Longer waits are chains of wake-ups.
 LONGEST_DELAY = 900
-NUDGE = 0
-"""The token of a wake-up that only says that it is the table's turn to send."""
+
+
+class Purpose(Enum):
+    ALARM = auto()
+    """Something is due at the table: a deadline, a computer's move, a retry."""
+    SEND = auto()
+    """It is the table's turn to send, while Telegram's allowance is short."""
+    SPLIT = auto()
+    """One of a split game's tables has news for its lobby."""
+    REVIEW = auto()
+    MENUS = auto()
 
 
 class MenusLeft(Struct, frozen=True):
@@ -21,14 +31,26 @@ class MenusLeft(Struct, frozen=True):
 
 
 class Wakeup(Struct, frozen=True, omit_defaults=True):
-    table: str
-    token: int
-    version: int
+    table: str = ""
+    token: int = 0
+    """An alarm's. It counts only while its table names this token."""
+    version: int = 0
     """The table's version when the wake-up was queued, which is before the write that stores it."""
     review_for: int = 0
-    """If set, it only asks for this player's review of the table's last round."""
+    """The player who has asked for a review of the table's last round."""
     menus: MenusLeft | None = None
-    """If set, it is about no table, and only asks for the rest of the menus."""
+    from_part: int = 0
+
+    @property
+    def purpose(self) -> Purpose:
+        match self:
+            case Wakeup(menus=MenusLeft()):
+                return Purpose.MENUS
+            case Wakeup(review_for=player) if player:
+                return Purpose.REVIEW
+            case Wakeup(from_part=part) if part:
+                return Purpose.SPLIT
+        return Purpose.ALARM if self.token else Purpose.SEND
 
 
 class QueueUnavailable(Exception):

@@ -1,10 +1,12 @@
 """A lobby of more than ten, split evenly into parts that each play at a table of their own.
 
-The whole holds no game. It decides who sits where, queues orders for its parts, and collects their
-results. So the split, and each of the host's commands, is one step that no crash can cut in two.
+The lobby's own table, called the whole, holds no game. It decides who sits where, queues orders for
+its parts, and collects their results. So the split, and each of the host's commands, is one step
+that no crash can cut in two.
 """
 
 import math
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -94,8 +96,27 @@ def hear(table: Table, heard: do.HeardFromParts, moment: Moment) -> Table:
     return replace(table, stage=replace(whole, parts=tuple(parts), orders=orders))
 
 
-def action_for(order: Order, whole: Split, part: Part) -> do.Action:
-    """What an order is to one part. The whole has checked the right to give it."""
+class Instruction(NamedTuple):
+    number: int
+    action: do.Action
+    expects: do.Precondition
+
+
+def instructions(whole: Split, part: int, *, after: int) -> list[Instruction]:
+    """What one part has yet to do, as ordinary actions. Orders are only how they are stored."""
+    return [
+        Instruction(
+            order.number,
+            _action_for(order, whole, whole.parts[part - 1]),
+            do.Precondition(typed_at=order.at),
+        )
+        for order in whole.orders
+        if order.number > after
+    ]
+
+
+def _action_for(order: Order, whole: Split, part: Part) -> do.Action:
+    """The right to give the order was checked when it was queued."""
     by = do.Actor(order.host, is_admin=True)
     actions: dict[Verb, do.Action] = {
         Verb.DEAL: do.DealIn(whole.id, whole.options, part.players, whole.began_at),

@@ -251,6 +251,11 @@ class Split(Struct, frozen=True, array_like=True, tag=3):
         dealt = (player for part in self.parts if not part.is_over for player in part.players)
         return tuple(player for player in dealt if player not in self.gone)
 
+    @property
+    def named(self) -> set[PlayerId | None]:
+        in_orders = (player for order in self.orders for player in (order.player, order.host))
+        return {self.host, *self.barred, *in_orders}.union(*(part.players for part in self.parts))
+
 
 Stage: TypeAlias = Lobby | Game | Split
 

@@ -20,6 +20,7 @@ from handlers.chat.which_table import (
 )
 from handlers.chat.yes_or_no import remember
 from handlers.stored.retry import TryLater
+from handlers.tables import service
 from handlers.tables.changes.operations import Operation
 from handlers.tables.outcome import Outcome, TableView
 from handlers.venues import TableKey
@@ -36,13 +37,14 @@ async def act_as_host(
     request: Request, key: TableKey, action: Callable[[Actor], Operation]
 ) -> Outcome:
     """Telegram is asked for the admins only if the sender turns out not to be the host."""
-    me = request.sender.id
+    me = request.caller.id
     try:
         return await act(request, key, action(Actor(me)))
     except Refusal as refusal:
         if refusal.why is not Why.NOT_HOST or not await is_admin(request):
             raise
-    return await act(request, key, action(Actor(me, is_admin=True)))
+    admin, as_admin = request.caller._replace(is_admin=True), action(Actor(me, is_admin=True))
+    return await service.act(request.bot, key, admin, as_admin, request.expects)
 
 
 async def is_admin(request: Request) -> bool:

@@ -66,7 +66,7 @@ async def _tell(
     bot: Bot, request_id: RequestId, tables: Iterable[TableKey], news: Operation
 ) -> None:
     for key in tables:
-        await act(bot, key, Caller(request_id), news)
+        await act(bot, key, Caller(request_id, is_bot=True), news)
 
 
 async def _added(request: Request) -> None:
@@ -75,7 +75,7 @@ async def _added(request: Request) -> None:
 
 async def _renamed(bot: Bot, group: GroupChat) -> None:
     for key in (await find_home(bot, group.id)).tables:
-        await act(bot, key, Caller(group=group), Visit())
+        await act(bot, key, Caller(group=group, is_bot=True), Visit())
 
 
 async def _removed(bot: Bot, request_id: RequestId, chat: int) -> None:

@@ -21,7 +21,7 @@ from handlers.messages import guide
 from handlers.messages.speech.voice import Voice
 from handlers.stored.retry import persist
 from infra.settings import Settings
-from infra.wakeups import LONGEST_DELAY, NUDGE, MenusLeft, Wakeup, WakeupQueue
+from infra.wakeups import LONGEST_DELAY, MenusLeft, Wakeup, WakeupQueue
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ async def finish_menus(client: telegram.Bot, settings: Settings) -> None:
 async def queue_menus(wakeups: WakeupQueue, left: MenusLeft) -> None:
     """The wake-up carries whatever of the wait is too long for the queue."""
     delay = min(left.wait, LONGEST_DELAY)
-    await wakeups.send(Wakeup("", NUDGE, 0, menus=replace(left, wait=left.wait - delay)), delay)
+    await wakeups.send(Wakeup(menus=replace(left, wait=left.wait - delay)), delay)
 
 
 async def resume_menus(bot: Bot, left: MenusLeft) -> None:

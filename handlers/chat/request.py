@@ -131,5 +131,6 @@ class Request:
             group=GroupChat(self.address.chat, self.title) if self.in_group else None,
             purpose=self.purpose,
             button=zlib.crc32(self.tap.data.encode()) if self.tap else None,
+            in_private_chat=not self.in_group,
             thread=None if self.in_group else self.address.topic,
         )

@@ -31,7 +31,7 @@ async def table_of(request: Request) -> TableKey:
     if not request.in_forum:
         # Its topics have been switched off, so a game that began in one is now played here.
         for topic in reversed(home.group.topics[-FORMER_TOPICS:]):
-            if (await service.look(request.bot, TableKey(home.id, topic), None)).stage:
+            if (await service.look(request.bot, TableKey(home.id, topic), request.caller)).stage:
                 return TableKey(home.id, topic)
     return TableKey(home.id, request.address.topic)
 
@@ -52,7 +52,9 @@ async def with_parts(request: Request, tables: list[TableView]) -> list[TableVie
             del known[table.key]
             for key in table.key.parts(len(table.parts)):
                 known[key] = (
-                    known.pop(key) if key in known else await service.look(request.bot, key, None)
+                    known.pop(key)
+                    if key in known
+                    else await service.look(request.bot, key, request.caller)
                 )
     return list(known.values())
 

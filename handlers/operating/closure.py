@@ -11,7 +11,7 @@ from handlers.stored.kinds import Damaged, value_of
 from handlers.stored.repository import NewerFormat
 from handlers.stored.stored_table import TABLES, StoredTable
 from infra.store import Conflict, Item, OperatorsStore, Store
-from infra.wakeups import NUDGE, Wakeup, WakeupQueue
+from infra.wakeups import Wakeup, WakeupQueue
 
 # By then no process takes the store for open, and the last write of one that did has landed.
 SETTLES_IN = gate.TRUSTED_FOR + 7
@@ -54,7 +54,7 @@ async def open_with(store: Store, queue: WakeupQueue, wakeups: Iterable[Wakeup])
 
 
 def wakeup_for(item: Item, stored: StoredTable) -> Wakeup:
-    return Wakeup(item.name, stored.wakeup.token if stored.wakeup else NUDGE, 0)
+    return Wakeup(item.name, stored.wakeup.token if stored.wakeup else 0)
 
 
 def _live_tables(store: OperatorsStore) -> Iterator[Item]:

@@ -10,7 +10,7 @@ from handlers.bot import Bot
 from handlers.stored.controls import CONTROLS, EVERYWHERE, MOST_BLOCKED, Controls, block_mark
 from handlers.stored.group import find_home
 from handlers.stored.profile import PROFILES
-from handlers.tables.caller import Caller
+from handlers.tables.caller import THE_BOT
 from handlers.tables.changes.operations import Decline, Interrupt
 from handlers.tables.service import act
 from handlers.venues import TableKey
@@ -23,7 +23,7 @@ class TooManyBlocked(Exception):
 async def stop_table(bot: Bot, key: TableKey) -> bool:
     """Whether it had a lobby or a game."""
     with suppress(Refusal):
-        await act(bot, key, Caller(), Stop(Actor(None, is_admin=True)))
+        await act(bot, key, THE_BOT, Stop(Actor(None, is_admin=True)))
         return True
     return False
 
@@ -45,8 +45,8 @@ async def block(bot: Bot, who: int) -> None:
     else:
         tables = list(map(TableKey.parse, (await PROFILES.get(bot, who)).tables))
     for key in tables:
-        await act(bot, key, Caller(), Interrupt())
-        await (stop_table(bot, key) if home else act(bot, key, Caller(), Decline(who)))
+        await act(bot, key, THE_BOT, Interrupt())
+        await (stop_table(bot, key) if home else act(bot, key, THE_BOT, Decline(who)))
 
 
 async def unblock(bot: Bot, who: int) -> bool:

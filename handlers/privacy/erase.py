@@ -40,11 +40,11 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     for home in dict.fromkeys((*groups, *profile.notified_by)):
         keys += Home(home, await GROUPS.get(bot, home)).tables
     for key in dict.fromkeys(key.whole for key in keys):
-        view = (await act(bot, key, Caller(request_id), Erase(person))).view
+        view = (await act(bot, key, Caller(request_id, is_bot=True), Erase(person))).view
         # After their whole, from which a part could copy them again.
         listed = (other for other in keys if other.part and other.whole == key)
         for part in dict.fromkeys((*key.parts(len(view.parts)), *listed)):
-            await act(bot, part, Caller(request_id), Erase(person))
+            await act(bot, part, Caller(request_id, is_bot=True), Erase(person))
     await leave_notify_lists()
     # Read again, since a game may have been counted meanwhile.
     for home in (groups := (await CAREERS.get(bot, person)).groups):

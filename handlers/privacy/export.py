@@ -14,6 +14,7 @@ from handlers.stored.league import members_of
 from handlers.stored.profile import PROFILES
 from handlers.stored.season import edit_seasons
 from handlers.stored.stats import CAREERS
+from handlers.tables.caller import Caller
 from handlers.tables.service import look
 from handlers.venues import TableKey
 
@@ -73,7 +74,7 @@ async def _in_group(bot: Bot, home: int, me: PlayerId) -> dict[str, object]:
 
 
 async def _at_table(bot: Bot, key: TableKey, me: PlayerId) -> dict[str, object]:
-    table = await look(bot, key, me)
+    table = await look(bot, key, Caller(id=me))
     scores = table.game.scores if table.game else table.result.standings if table.result else ()
     return {
         "known_as": table.people.get(me),

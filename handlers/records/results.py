@@ -25,7 +25,7 @@ from handlers.stored.usage import USAGE, Usage, usage_name
 from handlers.venues import TableKey
 from infra.logs import count
 from infra.store import Item
-from infra.wakeups import NUDGE, Wakeup
+from infra.wakeups import Wakeup
 
 log = logging.getLogger(__name__)
 
@@ -139,7 +139,7 @@ async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
     season = await season_of(bot, key.home, ended.began_at) if key.venue.keeps_league else None
     result = Result(key, ended, stored.people, season, stored.past_the_season == ended.game)
     if key.part:  # Before the write, after which nothing would do it again.
-        await bot.wakeups.send(Wakeup(str(key.whole), NUDGE, 0), 0)
+        await bot.wakeups.send(Wakeup(str(key.whole), from_part=key.part), 0)
     items = [item for follow in FOLLOW_A_RESULT for item in await follow(bot, result)]
     stored = replace(stored, uncounted=stored.uncounted[1:])
     await bot.store.write(TABLES.pack(str(key), stored, version, bot.now()), *items)

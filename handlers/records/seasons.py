@@ -144,3 +144,8 @@ def with_season_game(
         by = entered(ended.player) if ended.player else None
         played = replace(played, stopped=True, stopped_by=by)
     return replace(season, entrants=tuple(entrants), games=(*season.games, played))
+
+
+async def running_season(bot: Bot, key: TableKey) -> Season | None:
+    season = await SEASONS.get(bot, key.home) if key.venue.keeps_league else Season()
+    return season if season.is_running else None

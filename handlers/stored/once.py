@@ -68,14 +68,16 @@ class OldRepeat(Exception):
 
 def once(request: RequestId | None, edit: Callable[[T], T]) -> Callable[[T], T]:
     """The edit, unless this request has made it before. One that changes nothing is free."""
+    return lambda item: (
+        item if took_effect(item.updates, request) else noted(request, item, edit(item))
+    )
 
-    def edit_once(item: T) -> T:
-        edited: Any = item if took_effect(item.updates, request) else edit(item)
-        if edited != item and request is not None:
-            edited = replace(edited, updates=remembering(item.updates, request))
-        return edited  # type: ignore[no-any-return]
 
-    return edit_once
+def noted(request: RequestId | None, before: T, after: T) -> T:
+    edited: Any = after
+    if after != before and request is not None:
+        edited = replace(edited, updates=remembering(before.updates, request))
+    return edited  # type: ignore[no-any-return]
 
 
 def took_effect(applied: Applied, request: RequestId | None) -> bool:

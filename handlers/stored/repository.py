@@ -85,6 +85,9 @@ class Repository(Generic[T]):
         """One read, for use inside `persist`."""
         return self.open(await read_if_open(bot, self.key(name)), bot.now())
 
+    async def fetch(self, bot: Bot, name: int | str) -> Loaded[T]:
+        return await persist(bot.rng, lambda: self.load(bot, name))
+
     async def get(self, bot: Bot, name: int | str) -> T:
         return await self.update(bot, name, lambda value: value)
 

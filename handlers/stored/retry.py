@@ -22,20 +22,36 @@ class TryLater(Exception):
     """Something that the bot depends on is down. Doing the same again later can help."""
 
 
+class Retry:
+    """Around the body of a loop. After a conflict or an outage, it lets the loop go round again.
+
+    The body starts from a read, and must cope with finding its own earlier write.
+    """
+
+    def __init__(self, rng: Random) -> None:
+        self._rng, self._failures, self._outages = rng, 0, 0
+
+    async def __aenter__(self) -> None:
+        pass
+
+    async def __aexit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        if not isinstance(error, Conflict | StoreUnavailable | QueueUnavailable):
+            return False
+        self._outages += not isinstance(error, Conflict)
+        if self._outages == MOST_OUTAGES:
+            raise TryLater(f"{type(error).__name__}: {error}") from error
+        await asyncio.sleep(self._rng.uniform(0, min(0.02 * 2**self._failures, LONGEST_BACK_OFF)))
+        self._failures += 1
+        if self._failures == MOST_ATTEMPTS:
+            raise TryLater("too many conflicts")
+        return True
+
+
 async def persist(rng: Random, attempt: Callable[[], Awaitable[T]]) -> T:
-    """`attempt` starts from a read, and must cope with finding its own earlier write."""
-    outages = 0
-    for number in range(MOST_ATTEMPTS):
-        try:
+    retry = Retry(rng)
+    while True:
+        async with retry:
             return await attempt()
-        except Conflict:
-            pass
-        except (StoreUnavailable, QueueUnavailable) as outage:
-            outages += 1
-            if outages == MOST_OUTAGES:
-                raise TryLater(f"{type(outage).__name__}: {outage}") from outage
-        await asyncio.sleep(rng.uniform(0, min(0.02 * 2**number, LONGEST_BACK_OFF)))
-    raise TryLater("too many conflicts")
 
 
 async def identify(bot: Bot, *, in_doubt: bool = False) -> None:

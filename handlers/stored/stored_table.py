@@ -63,6 +63,8 @@ class Person(Struct, frozen=True, array_like=True):
     """What their group calls them, if that is not their name, since it has a namesake."""
     handle: int = 0
     """A checksum of their @username."""
+    has_seen: int = 0
+    """The last event that reached them in the answer to a call, and so not by their chat."""
 
 
 class Missed(Fact, frozen=True, tag=100):
@@ -197,6 +199,10 @@ class StoredTable(Struct, frozen=True, array_like=True):
     season_waits: tuple[SeasonWait, ...] = ()
     muted: tuple[PlayerId, ...] = ()
     """They are out of this game, and want no more news of it."""
+
+    def names(self, token: int) -> bool:
+        """Whether this is the alarm that counts."""
+        return self.wakeup is not None and self.wakeup.token == token
 
     @property
     def due_season_waits(self) -> list[SeasonWait]:

@@ -26,7 +26,7 @@ class Caller(NamedTuple):
     request_id: RequestId | None = None
     """The same for a repeat of the call, which then changes nothing. None if that is no matter."""
     id: PlayerId | None = None
-    """None for someone who cannot sit: an anonymous admin, or the bot on news from Telegram."""
+    """None for someone who cannot sit: an anonymous admin, or the bot."""
     name: str = ""
     language: str | None = None
     """That of their app, if it says."""
@@ -45,5 +45,14 @@ class Caller(NamedTuple):
     """As Telegram gives it. `name` may be their last name or their username instead."""
     surname: str = ""
     handle: int = 0
+    in_private_chat: bool = False
+    """Whether they call from it, which shows that it works."""
+    is_admin: bool = False
+    """Of `group`, as Telegram has said."""
+    is_bot: bool = False
+    """A timer, an operator, or news from Telegram. The bot may do anything, and see any table."""
     is_admitted: bool = False
-    """Whether a table that does not know them will hear them, since the call checks their right."""
+    """Set by the door alone: a table that does not know them will hear this call."""
+
+
+THE_BOT = Caller(is_bot=True)

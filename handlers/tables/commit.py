@@ -1,19 +1,24 @@
-"""Saving a table, so that no crash can strand it.
+"""Saving a table and sending its news, so that no crash can strand it.
 
 Two things hold of every table that is stored:
 
 - If a message is ready to go, someone holds the lease to send it, or a wake-up is due now.
-- If anything will ever need doing, the table names a wake-up that is already queued, and due no
-  later than that: a deadline, a computer's move, a retry, the lease's end or a result to count.
+- If anything will ever need doing, the table names an alarm: a wake-up that is already queued, and
+  due no later than that. Only the named alarm queues a successor, so alarms never multiply.
 
-While Telegram's allowance is short, a game's messages are sent from the queue of wake-ups, which is
-a fair line that taps need not wait in. The table joins it with a nudge: a wake-up that it does not
-name. The named one is then only a safety net, and may come a minute late.
+The order is: queue the alarm, write the table, send, and write again to say what was sent. An
+event leaves the outbox only in that last write, so a crash may repeat a message, but drops none.
+
+While Telegram's allowance is short, a tap does not send. It queues a wake-up to do so, and tables
+then take fair turns. The alarm is only a safety net for that, and may come a minute late.
 """
 
+import asyncio
+import logging
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -25,22 +30,33 @@ from engine.table.timers import next_due
 from handlers.bot import Bot
 from handlers.delivery import budget
 from handlers.delivery.outbox import owed, ready, with_outbox
+from handlers.delivery.receipts import Receipt
+from handlers.delivery.send import send_what_is_ready
 from handlers.delivery.urgency import contact_with
+from handlers.records.results import count_results
+from handlers.stored.group import leave_forwarding_address
+from handlers.stored.profile import PROFILES, Question
 from handlers.stored.repository import DAY, Loaded
-from handlers.stored.retry import persist
-from handlers.stored.stored_table import TABLES, Lease, NextWakeup, StoredTable
+from handlers.stored.retry import Retry, TryLater
+from handlers.stored.stored_table import (
+    TABLE_CHAT,
+    TABLES,
+    Lease,
+    NextWakeup,
+    StoredTable,
+)
+from handlers.tables.changes.deliveries import after_delivery
 from handlers.tables.changes.transitions import tidy
 from handlers.tables.log_lines import log_changes
 from handlers.venues import TableKey
 from infra.allowance import CROWD_LASTS, Allowance
 from infra.connection import CALL_TIMEOUT
+from infra.faults import Fault
 from infra.logs import about_table
 from infra.store import Item
-from infra.wakeups import LONGEST_DELAY, NUDGE, QueueUnavailable, Wakeup
+from infra.wakeups import LONGEST_DELAY, Purpose, QueueUnavailable, Wakeup
 
 Edit: TypeAlias = Callable[[StoredTable], StoredTable]
-Check: TypeAlias = Callable[[], Awaitable[None]]
-"""It reads other items, and may refuse. It runs after each read of the table, before the edit."""
 
 # Long enough for two calls in a row that Telegram holds.
 LEASE_SECONDS = 30
@@ -49,13 +65,18 @@ SAFETY_NET_SECONDS = 60
 OVERDUE_SECONDS = 30
 # A result that cannot be counted must stop waking its table in the end.
 COUNTING_TRIED_FOR = 30 * DAY
+# On a busy table there is always more to send. Past this, a wake-up takes over.
+MOST_PASSES = 4
+LONGEST_DELIVERY = 8
+
+log = logging.getLogger(__name__)
 
 
 class TableWriter:
     """One handler's dealings with one table. It knows which leases are its own."""
 
     def __init__(self, bot: Bot, key: TableKey, *, is_wakeup: bool = False) -> None:
-        self._is_wakeup = is_wakeup
+        self.is_wakeup = is_wakeup
         self.bot = bot
         self.key = key
         self._leases: list[Lease] = []
@@ -68,19 +89,27 @@ class TableWriter:
     async def load(self) -> Loaded[StoredTable]:
         return await TABLES.load(self.bot, str(self.key))
 
-    async def commit(
-        self, edit: Edit, check: Check | None = None, *, take_lease: bool = True
-    ) -> StoredTable:
+    async def commit(self, edit: Edit, *, take_lease: bool = True) -> Loaded[StoredTable]:
         """Read, edit and write until it works. `edit` may meet its own earlier write."""
-        self._has_queued = False
+        self._has_queued, retry = False, Retry(self.bot.rng)
+        while True:
+            async with retry:
+                loaded = await self.load()
+                return await self.save(loaded, edit(loaded.value), take_lease=take_lease)
 
-        async def attempt() -> StoredTable:
-            loaded = await self.load()
-            if check:
-                await check()
-            return await self.save(loaded, edit(loaded.value), take_lease=take_lease)
-
-        return await persist(self.bot.rng, attempt)
+    async def answer(self, wakeup: Wakeup) -> StoredTable:
+        """The table that a wake-up finds. One that is a turn to send also takes the lease."""
+        retry = Retry(self.bot.rng)
+        while True:
+            async with retry:
+                loaded = await self.load()
+                if loaded.version == wakeup.version and not loaded.value.names(wakeup.token):
+                    # The write that queued it may still be on its way, and would then wait for it
+                    # in vain. A new version makes that write fail, and queue another.
+                    await self.write(loaded)
+                elif wakeup.purpose is Purpose.SEND:
+                    loaded = await self.save(loaded, loaded.value)
+                return loaded.value
 
     async def save(
         self,
@@ -88,28 +117,28 @@ class TableWriter:
         stored: StoredTable,
         *along: Item,
         take_lease: bool = True,
-    ) -> StoredTable:
+    ) -> Loaded[StoredTable]:
         """Write `stored` in place of `loaded`, if it has anything new, and `along` with it."""
         bot, now = self.bot, self.bot.now()
         if stored.wakeup and stored.wakeup.due + OVERDUE_SECONDS < now:
             stored = replace(stored, wakeup=None)
         if stored == loaded.value and not self._is_called_to_send(stored, now):
-            return stored
+            return Loaded(stored, loaded.version)
         _note_delay(bot, self.key, stored)
         stored = self._with_lease(tidy(stored, now), now, take_lease)
         # A wake-up that overtakes its write makes that write fail. So on a retry it waits.
         least_delay = 2 * self._has_queued
         stored = await self._with_wakeup(stored, loaded.version, now, least_delay)
         if self._has_news_to_queue(loaded.value, stored, now):
-            await self._queue(NUDGE, loaded.version, least_delay)
+            await self._queue(0, loaded.version, least_delay)
         await self.write(Loaded(stored, loaded.version), *along)
         if self.key.part and is_all_away(loaded.value.table) != is_all_away(stored.table):
             # Its group should hear. Failing this, the split looks at its tables now and then.
             with suppress(QueueUnavailable):
-                await bot.wakeups.send(Wakeup(str(self.key.whole), NUDGE, 0), 0)
+                await bot.wakeups.send(Wakeup(str(self.key.whole), from_part=self.key.part), 0)
         with about_table(str(self.key)):  # One of a split's tables may be written for the whole.
             log_changes(loaded.value, stored)
-        return stored
+        return Loaded(stored, loaded.version + 1)
 
     async def write(self, loaded: Loaded[StoredTable], *along: Item) -> None:
         await self.bot.store.write(TABLES.pack(str(self.key), *loaded, self.bot.now()), *along)
@@ -125,13 +154,13 @@ class TableWriter:
             )
         if not take or not ready(stored, now, self.bot.allowance):
             return stored
-        if _waits_in_line(stored, self.bot.allowance) and not self._is_wakeup:
+        if _waits_in_line(stored, self.bot.allowance) and not self.is_wakeup:
             return stored
         self._leases.append(Lease(self._token(), now + LEASE_SECONDS))
         return with_outbox(stored, lease=self._leases[-1])
 
     def _is_called_to_send(self, stored: StoredTable, now: int) -> bool:
-        is_free = self._is_wakeup and stored.outbox.lease is None
+        is_free = self.is_wakeup and stored.outbox.lease is None
         return is_free and bool(ready(stored, now, self.bot.allowance))
 
     def _has_news_to_queue(self, before: StoredTable, stored: StoredTable, now: int) -> bool:
@@ -157,7 +186,7 @@ class TableWriter:
         await self.bot.wakeups.send(Wakeup(str(self.key), token, version), delay)
 
     def _token(self) -> int:
-        return self.bot.rng.getrandbits(32) or NUDGE + 1
+        return self.bot.rng.getrandbits(32) or 1
 
 
 def thinkers(stored: StoredTable) -> list[int]:
@@ -202,3 +231,51 @@ def _next_look(stored: StoredTable, now: int, allowance: Allowance) -> int | Non
     if stored.uncounted and (idle := now - stored.table.active_at) < COUNTING_TRIED_FOR:
         times.append(now + max(LEASE_SECONDS, idle))
     return max(now, min(times)) if times else None
+
+
+async def save_and_deliver(bot: Bot, key: TableKey, edit: Edit) -> Loaded[StoredTable]:
+    """For the table's own upkeep, which nobody has asked for. Returns it as it was saved."""
+    with about_table(str(key)):
+        writer = TableWriter(bot, key)
+        saved = await writer.commit(edit)
+        await deliver(writer, saved.value)
+        return saved
+
+
+async def deliver(writer: TableWriter, stored: StoredTable) -> None:
+    """Sends to all chats at once, if this writer holds the lease. Results are counted meanwhile."""
+    bot, key, started = writer.bot, writer.key, writer.bot.now()
+    if writer.is_wakeup and not writer.holds_lease(stored):
+        return await count_results(bot, key, stored)
+    try:
+        for passes in range(1, MOST_PASSES + 1):
+            if not writer.holds_lease(stored):
+                return None
+            receipts, _ = await asyncio.gather(
+                send_what_is_ready(bot, key, stored), count_results(bot, key, stored)
+            )
+            for receipt in receipts:
+                if receipt.failure and receipt.fault is Fault.MIGRATED:
+                    await leave_forwarding_address(bot, key.home, receipt.failure.new_chat)
+            go_on = passes < MOST_PASSES and bot.now() < started + LONGEST_DELIVERY
+            release = partial(after_delivery, bot, key, stored, receipts)
+            stored, _ = await writer.commit(release, take_lease=go_on)
+            await asyncio.gather(*(_note_in_profile(bot, receipt) for receipt in receipts))
+    except TryLater as fault:
+        # The move is saved, and so is the wake-up that will finish this.
+        log.warning("Left a delivery to its wake-up: %s", fault)
+
+
+async def _note_in_profile(bot: Bot, receipt: Receipt) -> None:
+    changes: dict[str, object] = {"reachable": False} if receipt.fault is Fault.CHAT_GONE else {}
+    changes |= {"taught": True} if receipt.taught else {}
+    if receipt.offered_brief:
+        changes |= {"offered_brief": True, "question": Question("reader brief", "", bot.now())}
+    if receipt.recipient is not TABLE_CHAT and changes:
+        with suppress(TryLater):
+            await PROFILES.update(
+                bot,
+                receipt.recipient,
+                # Someone who has just been forgotten is not written down again.
+                lambda profile: replace(profile, **changes) if profile.reachable else profile,
+            )

@@ -7,8 +7,11 @@ from msgspec.structs import astuple
 
 from engine.players import PlayerId
 from engine.table.refusals import Refusal, Why
+from engine.table.state import Table
 from engine.table.views import View, view_of
+from handlers.stored.repository import Loaded
 from handlers.stored.stored_table import Chat, Person, StoredTable
+from handlers.tables.caller import Caller
 from handlers.venues import TableKey
 
 
@@ -16,6 +19,8 @@ class TableView(View, frozen=True, kw_only=True):
     """The engine's view, and what it takes to put it into words."""
 
     key: TableKey
+    version: int
+    """Higher for each later state of the table."""
     chat: Chat
     people: Mapping[PlayerId, Person]
     invited: tuple[PlayerId, ...]
@@ -24,18 +29,29 @@ class TableView(View, frozen=True, kw_only=True):
     """That of the table's link. Only its host is shown it."""
 
 
-def table_view(key: TableKey, stored: StoredTable, viewer: PlayerId | None) -> TableView:
+def table_view(key: TableKey, loaded: Loaded[StoredTable], caller: Caller) -> TableView:
+    """With the caller's hand, unless they are in a group. To a stranger, every table is empty."""
+    (stored, version), viewer = loaded, None if caller.group else caller.id
+    if is_stranger(key, stored, caller):
+        # Whether it is in use is all that someone with an old link needs to be told.
+        stored, version = StoredTable(table=Table(active_at=bool(stored.table.active_at))), 0
     seen = astuple(view_of(stored.table, viewer))
     is_host = stored.table.stage is not None and stored.table.stage.host == viewer
     return TableView(
         *seen,
         key=key,
+        version=version,
         chat=stored.chat,
         people=stored.people,
         invited=stored.invited,
         watchers=stored.watchers,
         secret=stored.secret if is_host else 0,
     )
+
+
+def is_stranger(key: TableKey, stored: StoredTable, caller: Caller) -> bool:
+    is_vouched_for = caller.is_bot or caller.group or caller.is_admitted
+    return not is_vouched_for and caller.id not in (key.home, *stored.people)
 
 
 class Outcome(NamedTuple):
@@ -47,6 +63,7 @@ class Outcome(NamedTuple):
     """Whether calling has brought the caller back, or seated someone who was expected."""
     marked: int | None = None
     """The message on which their pick was marked before this call changed it."""
+    met_a_lobby: bool = False
 
 
 class Refused(Refusal):

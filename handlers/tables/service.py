@@ -1,46 +1,35 @@
-"""The three calls by which anything opens a table, acts on it or looks at it.
+"""The one door to a table: `open_table`, `act` and `look`.
 
-A call that changes a table saves it, delivers what follows, and only then returns. It takes effect
-once however often it is repeated. One that is refused raises `Refused`.
+A call that changes a table saves it, delivers what follows, and only then returns the caller's own
+view. It takes effect once however often it is repeated. One that is refused raises `Refusal`.
 """
-
-from functools import partial
 
 from msgspec.structs import replace
 
-from engine.options import Changes, Options, Tables
-from engine.players import PlayerId
+from engine.options import Changes, Tables
 from engine.table.actions import Begin, Gather, Join, Leave, Open, Precondition, SetOptions, Stop
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
-from handlers.delivery.outbox import with_outbox
 from handlers.languages import ENGLISH
 from handlers.links import new_secret
-from handlers.stored.group import Group
-from handlers.stored.stored_table import TABLE_CHAT, TABLES, Chat, StoredTable
-from handlers.tables.call import call
+from handlers.records.roster import enrol
+from handlers.records.seasons import running_season
+from handlers.stored.group import GROUPS, MOST_TOPICS, Group
+from handlers.stored.league import Member
+from handlers.stored.stored_table import TABLES, Chat
+from handlers.tables.call import Call, carry_out
 from handlers.tables.caller import Caller
-from handlers.tables.changes.guests import is_known_to_watch, with_guest
-from handlers.tables.changes.operations import (
-    Decline,
-    FollowLink,
-    Interrupt,
-    Operation,
-    ShowLobby,
-    Watch,
-    perform,
+from handlers.tables.changes.operations import FollowLink, OpenLobby, Operation, ShowLobby, Watch
+from handlers.tables.follow_ups import FOLLOW_AN_ACTION
+from handlers.tables.outcome import Outcome, TableView, is_stranger, table_view
+from handlers.tables.permissions import at_table, check_acts_as_themselves, is_expected
+from handlers.tables.seats.admission import (
+    asks_for_a_place,
+    check_admission,
+    check_group_allows,
+    check_not_banned,
 )
-from handlers.tables.groups import (
-    is_in_season,
-    is_season_full,
-    note_deal,
-    note_opening,
-    vouched_for,
-)
-from handlers.tables.outcome import Outcome, TableView, table_view
-from handlers.tables.searches import stop_searches
-from handlers.tables.seats.admission import check_admission, check_still_welcome
-from handlers.tables.seats.visits import ask_for_seat
+from handlers.tables.seats.index import list_table
 from handlers.venues import Door, TableKey, Venue
 
 
@@ -48,107 +37,111 @@ async def open_table(
     bot: Bot, key: TableKey, caller: Caller, options: Changes, *, rematch: bool = False
 ) -> Outcome:
     """Open a lobby with the caller as its host. `options` changes those that the venue keeps."""
+    caller = await at_table(bot, key, caller)
     _check_suits(key.venue, options)
     await check_admission(bot, key, caller, new_game=True)
-    group, is_full = await note_opening(bot, key, caller), await is_season_full(bot, key)
-    chat_id, title = (caller.group.id, caller.group.title) if caller.group else (key.home, "")
-    chat = Chat(
-        chat_id,
-        key.topic if caller.group or not chat_id else caller.thread,
-        title,
-        group.language or caller.language or ENGLISH,
+    group, season = await _group_for_a_lobby(bot, key, caller), await running_season(bot, key)
+    check_not_banned(group, key.home, caller.id)
+    chat_id, title = caller.group or (key.home, "")
+    topic = key.topic if caller.group or not chat_id else caller.thread
+    by_link = key.venue.door is Door.LINK
+    action = OpenLobby(
+        Open(caller.id, group.options, options, rematch=rematch),
+        Chat(chat_id, topic, title, group.language or caller.language or ENGLISH),
+        secret=new_secret(bot.rng) if by_link else 0,
+        announce_at=bot.now() if group.notify else None,
+        season_is_full=season is not None and season.is_full,
     )
-
-    secret = new_secret(bot.rng) if key.venue.door is Door.LINK else 0
-
-    def open_lobby(stored: StoredTable, reachable: bool = True) -> StoredTable:
-        owner = stored.chat.owner
-        usual = _usual_options(key, group, stored.table.last_options, rematch=rematch)
-        # Someone has just been heard here, so a chat that was failing deserves another try.
-        waits = stored.outbox.waits.items()
-        waits_kept = {to: wait for to, wait in waits if to is not TABLE_CHAT or not wait.failures}
-        stored = replace(
-            with_outbox(stored, waits=waits_kept),
-            chat=chat,
-            announce_at=bot.now() if group.notify else None,
-            posting=stored.posting + 1,
-        )
-        if key.venue.door is Door.LINK and caller.id:
-            if stored.secret and caller.id not in stored.invited:
-                raise Refusal(Why.OLD_LINK)
-            named = replace(
-                chat, owner=owner if owner in stored.people else next(iter(stored.people))
-            )
-            stored = replace(
-                with_guest(stored, caller.id), secret=stored.secret or secret, chat=named
-            )
-        elif not rematch:
-            stored = replace(stored, invited=())
-        stored = perform(
-            bot, key, stored, Open(caller.id, usual, options, reachable, rematch), None
-        )
-        return replace(stored, past_the_season=stored.table.last_id) if is_full else stored
-
-    welcome = partial(check_still_welcome, bot, key, caller)
-    if caller.id is None:
-        return await call(bot, key, caller, open_lobby, check=welcome)
-    opener = caller._replace(is_admitted=key.venue.door is Door.LINK and not rematch)
-    return await ask_for_seat(bot, key, opener, open_lobby, check=welcome)
+    call = Call(key, caller._replace(is_admitted=by_link and not rematch), action)
+    return await _followed_up(bot, await _with_introduction(bot, call))
 
 
 async def act(
     bot: Bot, key: TableKey, caller: Caller, action: Operation, expects: Precondition | None = None
 ) -> Outcome:
-    def enter(stored: StoredTable, reachable: bool) -> StoredTable:
-        return perform(bot, key, stored, _admitted(action, caller, stored, reachable), expects)
-
-    welcome = partial(check_still_welcome, bot, key, caller)
+    check_acts_as_themselves(caller, action)
+    caller = await at_table(bot, key, caller)
+    if key.part and isinstance(action, Join | Leave):  # A split's lobby keeps its seats.
+        key, expects = key.whole, None
     if isinstance(action, Begin | Gather | FollowLink | Join | ShowLobby | Watch):
         await check_admission(bot, key, caller, new_game=isinstance(action, Begin | Gather))
+    call = Call(key, caller, action, expects)
     match action:
         case SetOptions(changes=changes) | ShowLobby(SetOptions(changes=changes)):
             _check_suits(key.venue, changes)
-        case Stop(by) if by.is_admin and caller.id and await is_in_season(bot, key):
-            return await ask_for_seat(bot, key, caller, enter, expects)  # The season names them.
-        case FollowLink() | Gather():
-            caller = caller._replace(is_admitted=True)
-            return await ask_for_seat(bot, key, caller, enter, expects, welcome)
-        case Join() | Leave() if key.part:
-            return await act(bot, key.whole, caller, action)
-        case Join() | ShowLobby(Join()) | Watch() if key.venue.seats_others:
-            caller = await vouched_for(bot, key, caller)
-            return await ask_for_seat(bot, key, caller, enter, expects, welcome)
-    edit = partial(perform, bot, key, operation=action, expects=expects)
-    outcome = await call(bot, key, caller, edit, expects)
-    # They may be watching one of its parts.
-    if isinstance(action, Decline | Interrupt) and outcome.view.split:
-        for part in key.parts(len(outcome.view.parts)):
-            await act(bot, part, Caller(caller.request_id), action)
-    if isinstance(action, Begin):
-        await note_deal(bot, key, outcome.view)
-        await stop_searches(bot, key, outcome.view)
-    return outcome
+        case Stop(by) if by.is_admin and await running_season(bot, key):  # It will name them.
+            call = await _with_introduction(bot, call)
+        case _ if asks_for_a_place(action, key.venue):
+            await check_group_allows(bot, key, caller)
+            caller = caller._replace(is_admitted=await _may_come_in(bot, call))
+            call = await _with_introduction(bot, call._replace(caller=caller))
+    return await _followed_up(bot, call)
 
 
-async def look(bot: Bot, key: TableKey, viewer: PlayerId | None) -> TableView:
-    """The public view, with the viewer's own hand. Unlike a call, it is no sign of life."""
-    return table_view(key, await TABLES.get(bot, str(key)), viewer)
+async def look(bot: Bot, key: TableKey, caller: Caller) -> TableView:
+    """Unlike a call, it is no sign of life."""
+    caller = await at_table(bot, key, caller)
+    loaded = await TABLES.fetch(bot, str(key))
+    if is_stranger(key, loaded.value, caller):
+        caller = caller._replace(is_admitted=await is_expected(bot, key, caller))
+    return table_view(key, loaded, caller)
 
 
-def _admitted(action: Operation, caller: Caller, stored: StoredTable, reachable: bool) -> Operation:
-    """From outside its group, a table hears only those whom it has invited."""
-    me = caller.id
-    assert me is not None
-    is_vouched_for = caller.group or caller.is_admitted
+async def _followed_up(bot: Bot, call: Call) -> Outcome:
+    outcome = await carry_out(bot, call)
+    for follow_up in FOLLOW_AN_ACTION:
+        await follow_up(bot, call, outcome)
+    if call.league is None or call.caller.in_private_chat:
+        return outcome
+    # Only the message about their seat has shown whether their private chat really works.
+    loaded = await TABLES.fetch(bot, str(call.key))
+    return outcome._replace(view=table_view(call.key, loaded, call.caller))
+
+
+async def _may_come_in(bot: Bot, call: Call) -> bool:
+    match call.action:
+        case FollowLink():
+            return call.key.venue.door is Door.LINK  # The table checks its secret.
+        case Gather():
+            return call.key.venue.door is Door.SEARCH
+    return await is_expected(bot, call.key, call.caller)
+
+
+async def _with_introduction(bot: Bot, call: Call) -> Call:
+    """The table is listed in their profile before it learns of them, so /forget always finds it."""
+    key, caller = call.key, call.caller
+    if caller.id is None:
+        return call
+    profile = await list_table(bot, key, caller)
+    known_as = Member(caller.name, surname=caller.surname, handle=caller.handle)
+    league = await enrol(bot, key.home, caller.id, known_as) if key.venue.keeps_league else {}
+    action = _if_reachable(call.action, reachable=profile.reachable)
+    return call._replace(caller=caller._replace(profile=profile), action=action, league=league)
+
+
+def _if_reachable(action: Operation, *, reachable: bool) -> Operation:
     match action:
-        case Watch() if not is_vouched_for and not is_known_to_watch(stored, me):
-            raise Refusal(Why.NOTHING_TO_WATCH)
-        case Join() | ShowLobby():
-            if not is_vouched_for and me not in (*stored.invited, *stored.table.expected):
-                raise Refusal(Why.OLD_LINK if stored.secret else Why.NOT_INVITED)
-            seat = Join(me, reachable)
-            return seat if isinstance(action, Join) else ShowLobby(seat, me)
+        case Join():
+            return replace(action, reachable=reachable)
+        case ShowLobby(Join(player)):
+            return ShowLobby(Join(player, reachable), player)
+        case OpenLobby(opening):
+            return replace(action, opening=replace(opening, reachable=reachable))
     return action
+
+
+async def _group_for_a_lobby(bot: Bot, key: TableKey, caller: Caller) -> Group:
+    """A group learns of the topic, and takes its first host's language. Others get a blank one."""
+    if not key.venue.has_group:
+        return Group(options=key.venue.first_options)
+
+    def note(group: Group) -> Group:
+        if key.topic:
+            others = [topic for topic in group.topics if topic != key.topic]
+            group = replace(group, topics=(*others, key.topic)[-MOST_TOPICS:])
+        return replace(group, language=group.language or caller.language or ENGLISH)
+
+    return await GROUPS.update(bot, key.home, note)
 
 
 def _check_suits(venue: Venue, changes: Changes) -> None:
@@ -156,9 +149,3 @@ def _check_suits(venue: Venue, changes: Changes) -> None:
         raise Refusal(Why.NEEDS_A_GROUP)
     if changes.get("start") and not venue.seats_others:
         raise Refusal(Why.NOBODY_TO_WAIT_FOR)
-
-
-def _usual_options(key: TableKey, group: Group, last: Options | None, *, rematch: bool) -> Options:
-    if last and rematch:
-        return last
-    return last if last and not last.quick and not key.venue.has_group else group.options

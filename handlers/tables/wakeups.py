@@ -1,95 +1,74 @@
-"""What a wake-up does: timers, computers' moves, a split's orders, /notify, and late deliveries.
+"""One function for each purpose of a wake-up: timers, a turn to send, a split, a review."""
 
-Only the wake-up that the table names runs its timers and queues a successor, so long waits form a
-chain, and chains never multiply.
-"""
-
-from contextlib import suppress
 from functools import partial
-from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from engine.computer.players import choose
 from engine.computer.position import Level
-from engine.table.actions import Abandon, Action, Pick, Precondition, TakeRow, Tick
-from engine.table.events import Closing
-from engine.table.refusals import Refusal
-from engine.table.state import Game, Lobby, Split
-from engine.table.timers import waits_until
-from engine.table.views import position_of, view_of
+from engine.table.actions import Action, Pick, Precondition, TakeRow
+from engine.table.state import Game
+from engine.table.views import position_of
 from handlers.bot import Bot
 from handlers.delivery.outbox import append
 from handlers.delivery.reviews import send_review
 from handlers.delivery.subscribers import tell_subscribers
-from handlers.delivery.urgency import contact_with
-from handlers.records.results import count_results
 from handlers.records.seasons import crown
-from handlers.stored.controls import CONTROLS, EVERYWHERE
-from handlers.stored.retry import identify, persist
-from handlers.stored.stored_table import TABLE_CHAT, SeasonOver, SeasonWait, StoredTable
-from handlers.tables.changes.transitions import apply
-from handlers.tables.commit import LEASE_SECONDS, TableWriter, thinkers
-from handlers.tables.groups import note_deal
-from handlers.tables.publishing import deliver, save_and_deliver
-from handlers.tables.searches import stop_searches
+from handlers.stored.retry import identify
+from handlers.stored.stored_table import TABLE_CHAT, TABLES, SeasonOver, SeasonWait, StoredTable
+from handlers.tables.caller import THE_BOT
+from handlers.tables.changes.operations import Alarm
+from handlers.tables.commit import LEASE_SECONDS, TableWriter, deliver, save_and_deliver, thinkers
 from handlers.tables.seats.splits import tend_parts
+from handlers.tables.service import act
 from handlers.venues import TableKey
 from infra.logs import about_table
-from infra.wakeups import NUDGE, Wakeup
-
-Thought: TypeAlias = tuple[Action, Precondition]
+from infra.wakeups import Purpose, Wakeup
 
 
 async def wake(bot: Bot, wakeup: Wakeup) -> None:
     key = TableKey.parse(wakeup.table)
     await identify(bot)
-    if wakeup.review_for:
-        await send_review(bot, key, wakeup.review_for)
-        return
-    writer = TableWriter(bot, key, is_wakeup=True)
-    thoughts: list[Thought] = []
-    was_lobby = announces = False
-
-    async def attempt() -> StoredTable:
-        nonlocal was_lobby, announces
-        loaded = await writer.load()
-        stage, is_named = loaded.value.table.stage, _answers_to(loaded.value, wakeup)
-        if is_named and thinkers(loaded.value) and not thoughts:
-            thoughts.extend(await _think(bot, loaded.value))
-            loaded = await writer.load()  # People have probably picked meanwhile.
-        elif (is_named or wakeup.token == NUDGE) and isinstance(stage, Split) and not thoughts:
-            thoughts.append((await tend_parts(bot, key, stage), Precondition(stage.id)))
-            loaded = await writer.load()
-        stored = _acting_on(bot, key, loaded.value, thoughts)
-        if _answers_to(stored, wakeup):
-            was_lobby |= isinstance(stage, Lobby)
-            announces = stored.announce_at is not None and stored.announce_at <= bot.now()
-            if announces:  # If this one dies, another takes over then.
-                stored = replace(stored, announce_at=bot.now() + LEASE_SECONDS)
-            return await writer.save(loaded, await _catch_up(bot, key, stored))
-        if loaded.version == wakeup.version:
-            # The write that names this wake-up may still be on its way, and would then wait
-            # for it in vain. A new version makes that write fail, and queue another.
-            await writer.write(loaded)
-        elif wakeup.token == NUDGE:
-            return await writer.save(loaded, stored)
-        return loaded.value
-
     with about_table(wakeup.table):
-        stored = await persist(bot.rng, attempt)
-        if writer.holds_lease(stored):
-            await deliver(writer, stored)
-        else:
-            await count_results(bot, key, stored)
-        if was_lobby:
-            await note_deal(bot, key, view_of(stored.table))
-            await stop_searches(bot, key, view_of(stored.table))
-        if announces:
-            await _announce(bot, key, stored)
-        for wait in stored.due_season_waits:
-            if wait.not_before <= bot.now():
-                await _end_season(bot, key, wait)
+        await _FOR_PURPOSE[wakeup.purpose](bot, key, wakeup)
+
+
+async def _on_alarm(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
+    """This is where a timer fires. An alarm that the table no longer names is dropped."""
+    stored = await TableWriter(bot, key).answer(wakeup)
+    if not stored.names(wakeup.token):
+        return
+    announces = stored.announce_at is not None and stored.announce_at <= bot.now()
+    moves = (*await _think(bot, stored), *await tend_parts(bot, key, stored))
+    takeover_at = bot.now() + LEASE_SECONDS if announces else None
+    await act(bot, key, THE_BOT, Alarm(wakeup.token, moves, announce_at=takeover_at))
+    if announces:
+        await _announce(bot, key, takeover_at)
+    for wait in stored.due_season_waits:
+        if wait.not_before <= bot.now():
+            await _end_season(bot, key, wait)
+
+
+async def _on_turn_to_send(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
+    writer = TableWriter(bot, key, is_wakeup=True)
+    await deliver(writer, await writer.answer(wakeup))
+
+
+async def _on_news_of_a_part(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
+    if moves := await tend_parts(bot, key, await TABLES.get(bot, str(key))):
+        await act(bot, key, THE_BOT, Alarm(wakeup.token, moves))
+
+
+async def _on_review(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
+    await send_review(bot, key, wakeup.review_for)
+
+
+_FOR_PURPOSE = {
+    Purpose.ALARM: _on_alarm,
+    Purpose.SEND: _on_turn_to_send,
+    Purpose.SPLIT: _on_news_of_a_part,
+    Purpose.REVIEW: _on_review,
+}
 
 
 async def _end_season(bot: Bot, key: TableKey, wait: SeasonWait) -> None:
@@ -110,7 +89,10 @@ async def _end_season(bot: Bot, key: TableKey, wait: SeasonWait) -> None:
     await save_and_deliver(bot, key, note)
 
 
-async def _announce(bot: Bot, key: TableKey, read: StoredTable) -> None:
+async def _announce(bot: Bot, key: TableKey, takeover_at: int | None) -> None:
+    read = await TABLES.get(bot, str(key))
+    if read.announce_at != takeover_at:
+        return  # The lobby has closed, or another has opened.
     due = await tell_subscribers(bot, key, read)
 
     def note(stored: StoredTable) -> StoredTable:
@@ -123,39 +105,12 @@ async def _announce(bot: Bot, key: TableKey, read: StoredTable) -> None:
     await save_and_deliver(bot, key, note)
 
 
-def _answers_to(stored: StoredTable, wakeup: Wakeup) -> bool:
-    return stored.wakeup is not None and stored.wakeup.token == wakeup.token
-
-
-async def _think(bot: Bot, stored: StoredTable) -> list[Thought]:
-    game = stored.table.stage
-    assert isinstance(game, Game)
-    thoughts: list[Thought] = []
+async def _think(bot: Bot, stored: StoredTable) -> list[tuple[Action, Precondition]]:
+    game, moves = stored.table.stage, list[tuple[Action, Precondition]]()
     for player in thinkers(stored):
+        assert isinstance(game, Game)
         position, seed = position_of(game, player), bot.rng.getrandbits(32)
         move = await bot.offload(partial(choose, position, Level.HARD, seed))
         action = TakeRow(player, move) if game.chooser else Pick(player, move)
-        thoughts.append((action, Precondition(game.id, game.prompt.number)))
-    return thoughts
-
-
-def _acting_on(
-    bot: Bot, key: TableKey, stored: StoredTable, thoughts: list[Thought]
-) -> StoredTable:
-    for action, expects in thoughts:
-        with suppress(Refusal):  # The table moved on meanwhile.
-            stored = apply(bot, key, stored, action, expects)
-    return stored
-
-
-async def _catch_up(bot: Bot, key: TableKey, stored: StoredTable) -> StoredTable:
-    stored = replace(stored, wakeup=None)
-    game, trouble = stored.table.stage, None
-    is_due = isinstance(game, Lobby) and game.deals_at and bot.now() + 1 >= game.deals_at
-    if is_due and (await CONTROLS.get(bot, EVERYWHERE)).maintenance:
-        return apply(bot, key, stored, Abandon(Closing.MAINTENANCE))
-    end = waits_until(game, contact_with(stored)) if isinstance(game, Game) else None
-    # A second early, so that the deadline cannot pass between this look and the tick.
-    if isinstance(game, Game) and end is not None and bot.now() + 1 >= end:
-        trouble = await bot.trouble_with(game.awaited)
-    return apply(bot, key, stored, Tick(trouble))
+        moves.append((action, Precondition(game.id, game.prompt.number)))
+    return moves

@@ -91,7 +91,7 @@ def test_with_the_wake_up_queued_after_the_write(monkeypatch):
 
 
 def test_without_the_duplicate_check(monkeypatch):
-    monkeypatch.setattr("handlers.tables.call.once", lambda update_id, edit: edit)
+    monkeypatch.setattr("handlers.tables.call.noted", lambda request, before, after: after)
     catches("took effect twice", with_much("update repeated", 0.3))
 
 

@@ -21,7 +21,7 @@ from handlers.stored.group import MOST_BANNED, Group, ban_mark
 from handlers.stored.league import Member, Members, members_of
 from handlers.stored.once import once, took_effect
 from handlers.tables import service
-from handlers.tables.caller import Caller
+from handlers.tables.caller import THE_BOT, Caller
 from handlers.tables.changes.operations import Decline, Interrupt
 
 # More would not fit under one message. The others can be named, or replied to.
@@ -48,9 +48,12 @@ async def ban(request: Request) -> Reply:
 
     home = await request.lookups.update_group(once(request.id, add))
     for key in home.tables if mark in home.group.banned else ():
-        await service.act(bot, key, Caller(), Interrupt())
+        await service.act(bot, key, THE_BOT, Interrupt())
         await service.act(
-            bot, key, Caller(request.id), Decline(player, Actor(request.caller.id, is_admin=True))
+            bot,
+            key,
+            Caller(request.id, is_bot=True),
+            Decline(player, Actor(request.caller.id, is_admin=True)),
         )
     text = voice.t("{name} is banned from this group's games.", name=_shown(voice, name))
     return Reply(voice, text, Manner.MESSAGE)
@@ -86,7 +89,7 @@ async def unban(request: Request) -> Reply | None:
 
 
 async def _whom_to_ban(request: Request, voice: Voice, members: Members) -> tuple[PlayerId, Member]:
-    whole = await service.look(request.bot, await table_of(request), None)
+    whole = await service.look(request.bot, await table_of(request), request.caller)
     tables = (*await with_parts(request, [whole]), whole)
     here = {
         p: Member(each.name, handle=each.handle) for t in tables for p, each in t.people.items()

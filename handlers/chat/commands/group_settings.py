@@ -49,7 +49,7 @@ async def language(request: Request) -> Reply:
     code = await language_asked_for(request) or request.sender.language or ENGLISH
     home = await _update(request, lambda group: replace(group, language=code))
     for key in home.tables:
-        await act(request.bot, key, Caller(request.id), SetLanguage(code))
+        await act(request.bot, key, Caller(request.id, is_bot=True), SetLanguage(code))
     voice = await voice_for(request, for_chat=True)
     return Reply(voice, voice.t("This group now plays in English."), Manner.MESSAGE)
 

@@ -65,7 +65,7 @@ async def _announced_table(request: Request) -> TableKey | None:
         home = await find_home(request.bot, home_id)
         told = home.group.subscriptions.get(request.sender.id)
         for key in home.tables if told else ():
-            lobby = (await look(request.bot, key, None)).lobby
+            lobby = (await look(request.bot, key, request.caller)).lobby
             if lobby and told and lobby.id <= told.game:
                 found[lobby.id] = key
     return found[max(found)] if found else None
@@ -130,7 +130,7 @@ async def leave(request: Request) -> Reply | None:
         if not tables:
             raise Refusal(Why.NOT_PLAYING)
         key = await choose_table(request, tables, tables, typed.number(request.argument))
-    table = await look(request.bot, key, None)
+    table = await look(request.bot, key, request.caller)
     was_waiting, is_out = (
         me in table.next_up,
         any(t.is_out(me) for t in await with_parts(request, [table])),

@@ -48,7 +48,7 @@ async def again(request: Request) -> Reply | None:
     if latest.key.venue.door is Door.LINK:
         return await invite.rematch(request, latest)
     if latest.key.part:
-        latest = await look(request.bot, latest.key.whole, None)
+        latest = await look(request.bot, latest.key.whole, request.caller)
     if latest.split or latest.game:
         return await join_from_outside(request, latest.key)
     if latest.lobby and latest.has_seat(request.sender.id):

@@ -13,8 +13,7 @@ from handlers.languages import ENGLISH
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.group import GROUPS, MOST_NOTIFIED, Group, Subscription
 from handlers.stored.once import once
-from handlers.tables.groups import check_not_banned
-from handlers.tables.seats.admission import check_admission
+from handlers.tables.seats.admission import check_admission, check_not_banned
 from handlers.venues import TableKey
 
 

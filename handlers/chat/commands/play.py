@@ -27,7 +27,7 @@ from handlers.messages.answers import row_answer
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
 from handlers.tables import service
-from handlers.tables.caller import Caller
+from handlers.tables.caller import THE_BOT
 from handlers.tables.changes.operations import ConfirmLater
 from handlers.tables.outcome import TableView
 from handlers.venues import TableKey
@@ -156,7 +156,7 @@ async def _pick(
     if not request.tap:
         # Silence would leave them guessing, so unlike other replies this one is not given up.
         if not await send_here(request, confirmation):
-            await service.act(request.bot, key, Caller(), ConfirmLater(request.sender.id))
+            await service.act(request.bot, key, THE_BOT, ConfirmLater(request.sender.id))
         return None
     if not on_the_hand or voice.reader:
         return confirmation  # An edit makes no sound.

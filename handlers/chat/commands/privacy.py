@@ -1,7 +1,7 @@
 """/privacy, /mydata and /forget.
 
-/forget asks first. That question's buttons carry its id and its time. It is open while it is the last
-thing that changed the person's settings, and only for a few minutes, so no old button erases
+/forget asks first. The question's buttons carry its id and its time. It is open while it is the
+last thing that changed the person's settings, and only for a few minutes, so no old button erases
 anything.
 """
 

@@ -33,7 +33,7 @@ from handlers.stored.once import took_effect
 from handlers.stored.season import SEASONS, Season, season_numbered
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import SeasonWait
-from handlers.tables.caller import Caller
+from handlers.tables.caller import THE_BOT
 from handlers.tables.changes.operations import ChangeSeason
 from handlers.tables.service import act
 from infra.telegram import Button
@@ -192,7 +192,7 @@ async def _start_or_end(request: Request, *, starts: bool, meant: int | None) ->
     now, awaited = await crown(request.bot, home, now.number)
     for key in Home(home, group).tables:
         waits = tuple(SeasonWait(now.number, game) for table, game in awaited if table == key)
-        await act(request.bot, key, Caller(), ChangeSeason(waits))
+        await act(request.bot, key, THE_BOT, ChangeSeason(waits))
     text = (
         still_playing(voice, now)
         if awaited

@@ -14,7 +14,7 @@ from handlers.stored.league import League, Member, Members, edit_pages, members_
 from handlers.stored.retry import persist
 from handlers.stored.stats import CAREERS
 from handlers.tables.outcome import TableView
-from infra.wakeups import NUDGE, Wakeup
+from infra.wakeups import Wakeup
 
 MOST_LEAGUES = 2
 # A review takes about a second of the processor that also runs the timers.
@@ -106,7 +106,7 @@ async def review(request: Request) -> Reply:
     if abs(bot.now() - (await request.lookups.profile()).reviewed_at) < BETWEEN_REVIEWS:
         return Reply(voice, voice.t("That was too fast. Wait a moment, and try again."))
     key = max(played, key=_recency).key
-    await persist(bot.rng, lambda: bot.wakeups.send(Wakeup(str(key), NUDGE, 0, review_for=me), 0))
+    await persist(bot.rng, lambda: bot.wakeups.send(Wakeup(str(key), review_for=me), 0))
     await request.lookups.update_profile(lambda old: replace(old, reviewed_at=bot.now()))
     return Reply(voice, voice.t("I am looking at your last round."), Manner.NOD)
 

@@ -43,7 +43,7 @@ async def stop_watching(request: Request) -> Reply:
 
 async def _table_to_watch(request: Request) -> TableKey:
     if request.tap and request.tap.table:  # The table may not know them yet.
-        split = (await look(request.bot, request.tap.table, None)).split
+        split = (await look(request.bot, request.tap.table, request.caller)).split
         if not (split and request.in_group):
             key = await table_of(request)
             return key._replace(part=1) if split else key

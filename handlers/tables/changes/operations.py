@@ -1,20 +1,36 @@
 """Everything that `act` can do: the engine's actions, and those that concern the table's chats."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.players import PlayerId
-from engine.table.actions import Action, Actor, Block, Join, Kick, Leave, Precondition, SetOptions
+from engine.table.actions import (
+    Abandon,
+    Action,
+    Actor,
+    Block,
+    Join,
+    Kick,
+    Leave,
+    Open,
+    Precondition,
+    SetOptions,
+    Tick,
+)
 from engine.table.refusals import Refusal, Why
 from engine.table.state import Lobby, Table
 from engine.table.step import check_is_host
 from handlers.bot import Bot
-from handlers.delivery.outbox import append, pending_for, with_posted
+from handlers.delivery.outbox import append, pending_for, with_outbox, with_posted
 from handlers.links import new_secret
 from handlers.stored.stored_table import (
+    TABLE_CHAT,
+    Chat,
     DealtElsewhere,
     Declined,
     Outbox,
@@ -24,11 +40,33 @@ from handlers.stored.stored_table import (
 )
 from handlers.tables.changes import guests, transitions
 from handlers.tables.changes.erasure import anonymised
-from handlers.venues import Door, TableKey
+from handlers.venues import Door, TableKey, Venue
 
 
 class Visit(Struct, frozen=True):
     """Nothing but the sign of life that every call is."""
+
+
+class OpenLobby(Struct, frozen=True):
+    """`open_table` makes it, from what it has read of the group."""
+
+    opening: Open
+    """With the group's options, for which a table's own last ones may stand in."""
+    chat: Chat
+    secret: int
+    announce_at: int | None
+    season_is_full: bool
+
+
+class Alarm(Struct, frozen=True):
+    """The wake-up that the table names has come."""
+
+    token: int
+    moves: Sequence[tuple[Action, Precondition]] = ()
+    """Worked out beforehand: the hard computers' moves, or the news from a split's tables."""
+    then: Tick | Abandon = Tick()
+    announce_at: int | None = None
+    """If it goes on to tell the /notify list: when another is to take over, should it die."""
 
 
 class ShowLobby(Struct, frozen=True):
@@ -115,6 +153,8 @@ class Erase(Struct, frozen=True):
 Operation: TypeAlias = (
     Action
     | Visit
+    | OpenLobby
+    | Alarm
     | ShowLobby
     | ShowOptions
     | ConfirmLater
@@ -137,9 +177,7 @@ def perform(
     bot: Bot, key: TableKey, stored: StoredTable, operation: Operation, expects: Precondition | None
 ) -> StoredTable:
     """It does no I/O, so it can be done again after a conflict. Raises the engine's refusal."""
-
-    def apply(stored: StoredTable, action: Action) -> StoredTable:
-        return transitions.apply(bot, key, stored, action, expects)
+    apply = partial(transitions.apply, bot, key, expects=expects)
 
     def unseat(stored: StoredTable, player: PlayerId, by: Actor | None = None) -> StoredTable:
         stored = transitions.shown_out(guests.without_watcher(stored, player), player)
@@ -150,6 +188,20 @@ def perform(
     match operation:
         case Visit():
             return stored
+        case OpenLobby():
+            stored = apply(
+                _ready_for(operation, stored, key.venue), _opening(operation, stored, key)
+            )
+            is_full = operation.season_is_full
+            return replace(stored, past_the_season=stored.table.last_id) if is_full else stored
+        case Alarm(token, moves, then, announce_at):
+            for move, made_for in moves:
+                with suppress(Refusal):  # The table moved on meanwhile.
+                    stored = apply(stored, move, expects=made_for)
+            if not stored.names(token):
+                return stored
+            announce_at = stored.announce_at and (announce_at or stored.announce_at)
+            return apply(replace(stored, wakeup=None, announce_at=announce_at), then)
         case ShowLobby(after, asker):
             if not isinstance(stored.table.stage, Lobby):
                 raise Refusal(Why.ALREADY_BEGUN if stored.table.stage else Why.NO_GAME)
@@ -212,6 +264,36 @@ def perform(
             return anonymised(unseat(stored, player), player)
         case _:
             return apply(stored, operation)
+
+
+def _ready_for(lobby: OpenLobby, stored: StoredTable, venue: Venue) -> StoredTable:
+    host, chat = lobby.opening.host, lobby.chat
+    if venue.door is Door.LINK and host:
+        if stored.secret and host not in stored.invited:
+            raise Refusal(Why.OLD_LINK)
+        owner = (
+            stored.chat.owner if stored.chat.owner in stored.people else next(iter(stored.people))
+        )
+        chat = replace(chat, owner=owner)
+        stored = replace(guests.with_guest(stored, host), secret=stored.secret or lobby.secret)
+    elif not lobby.opening.rematch:
+        stored = replace(stored, invited=())
+    # Someone has just been heard here, so a chat that was failing deserves another try.
+    waits = stored.outbox.waits.items()
+    kept = {to: wait for to, wait in waits if to is not TABLE_CHAT or not wait.failures}
+    return replace(
+        with_outbox(stored, waits=kept),
+        chat=chat,
+        announce_at=lobby.announce_at,
+        posting=stored.posting + 1,
+    )
+
+
+def _opening(lobby: OpenLobby, stored: StoredTable, key: TableKey) -> Open:
+    last = stored.table.last_options
+    if last and (lobby.opening.rematch or not (last.quick or key.venue.has_group)):
+        return replace(lobby.opening, options=last)
+    return lobby.opening
 
 
 def _reposted(stored: StoredTable, asker: PlayerId | None) -> StoredTable:

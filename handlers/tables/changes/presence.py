@@ -2,11 +2,15 @@
 
 from msgspec.structs import replace
 
-from engine.table.actions import Arrive
+from engine.table.actions import Arrive, Reached
 from engine.table.seats import is_deserted
+from engine.table.state import Game
 from handlers.bot import Bot
 from handlers.delivery.outbox import with_outbox
+from handlers.delivery.urgency import contact_with
 from handlers.messages.speech.names import for_strangers
+from handlers.records.roster import with_labels
+from handlers.stored.league import Members
 from handlers.stored.stored_table import Person, StoredTable, Wait
 from handlers.tables.caller import Caller, Purpose
 from handlers.tables.changes.transitions import apply, with_person
@@ -24,13 +28,13 @@ def brought_up_to_date(stored: StoredTable, key: TableKey, caller: Caller) -> St
         stored = replace(stored, chat=replace(chat, title=caller.group.title))
     if caller.id is None or caller.id not in stored.people:
         return stored
-    person = refreshed(stored.people[caller.id], caller, key.venue)
+    person = _refreshed(stored.people[caller.id], caller, key.venue)
     if not key.venue.has_group and chat.id == caller.id:
         stored = replace(stored, chat=replace(chat, topic=person.thread, language=person.language))
     return replace(stored, people={**stored.people, caller.id: person})
 
 
-def refreshed(person: Person, caller: Caller, venue: Venue) -> Person:
+def _refreshed(person: Person, caller: Caller, venue: Venue) -> Person:
     if caller.name:
         name = for_strangers(caller.first_name) if venue.among_strangers else caller.name
         person = replace(
@@ -40,7 +44,7 @@ def refreshed(person: Person, caller: Caller, venue: Venue) -> Person:
             surname=caller.surname if venue.door is Door.LINK else "",
             handle=caller.handle if venue.has_host and venue.seats_others else 0,
         )
-    if not caller.group:
+    if caller.in_private_chat:
         person = replace(person, thread=caller.thread)
     elif caller.profile:
         person = replace(person, thread=caller.profile.thread)
@@ -66,7 +70,33 @@ def sign_of_life(bot: Bot, key: TableKey, caller: Caller, stored: StoredTable) -
     if caller.purpose is Purpose.STARTING_AFRESH and is_deserted(stored.table, bot.now()):
         return stored
     if caller.group and stored.people[me].blocked:
-        return stored  # Nothing done in the group shows that a private chat works again.
+        return stored  # They could not be asked for a move.
     if stored.outbox.waits.get(me, Wait()).failures:  # An outage is probably over.
         stored = with_outbox(stored, waits={**stored.outbox.waits, me: Wait()})
-    return apply(bot, key, with_person(stored, me, blocked=False), Arrive(me))
+    if caller.in_private_chat:
+        stored = with_person(stored, me, blocked=False)
+    return apply(bot, key, stored, Arrive(me))
+
+
+def shown_the_table(bot: Bot, key: TableKey, caller: Caller, stored: StoredTable) -> StoredTable:
+    """A caller who is in no chat reads the view that they get back, and so has their question."""
+    game, me = stored.table.stage, caller.id
+    if caller.group or caller.in_private_chat or not isinstance(game, Game):
+        return stored
+    if me is None or me not in contact_with(stored).unasked:
+        return stored
+    stored = with_person(stored, me, has_seen=stored.outbox.last_number)
+    return apply(bot, key, stored, Reached(me, game.prompt.number))
+
+
+def introduced(stored: StoredTable, key: TableKey, caller: Caller, league: Members) -> StoredTable:
+    me, profile = caller.id, caller.profile
+    assert me is not None and profile is not None
+    # An update need not say their language, and then the table's is the best guess.
+    known = stored.people.get(me, Person(language=stored.chat.language, blocked=True))
+    # The profile was read earlier, so it cannot overrule a table that has since reached them.
+    blocked = known.blocked and not profile.reachable
+    person = replace(
+        _refreshed(known, caller, key.venue), novice=not profile.taught, blocked=blocked
+    )
+    return with_labels(replace(stored, people={**stored.people, me: person}), league)

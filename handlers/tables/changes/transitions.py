@@ -173,11 +173,8 @@ def _named_by(table: Table) -> set[Recipient | None]:
             named.update((host, *players, *barred))
         case Game(seats=seats, barred=barred):
             named.update((*barred, *(seat.player for seat in seats)))
-        case Split(host=host, parts=parts, barred=barred, orders=orders):
-            named.update(
-                (host, *barred, *(p for order in orders for p in (order.player, order.host)))
-            )
-            named.update(*(part.players for part in parts))
+        case Split() as whole:
+            named.update(whole.named)
     named.update(*(part.players for part in table.last_parts))
     if table.result:
         named.update(standing.player for standing in table.result.standings)

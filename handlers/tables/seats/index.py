@@ -11,26 +11,28 @@ from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Lobby, Split
 from handlers.bot import Bot
 from handlers.delivery.outbox import pending_for
-from handlers.stored.once import RequestId, took_effect
+from handlers.stored.once import took_effect
 from handlers.stored.profile import MOST_TABLES, PROFILES, Profile
 from handlers.stored.stored_table import TABLES, StoredTable
+from handlers.tables.caller import Caller
 from handlers.tables.changes.erasure import anonymised
-from handlers.tables.publishing import save_and_deliver
+from handlers.tables.changes.transitions import with_person
+from handlers.tables.commit import save_and_deliver
+from handlers.tables.outcome import Outcome, table_view
 from handlers.venues import Door, TableKey
 
 # A table is listed before its seat is saved, so an entry this young is kept even with no seat.
 SEAT_GRACE = 600
 
 
-async def list_table(
-    bot: Bot, key: TableKey, me: PlayerId, request: RequestId | None, *, is_reachable: bool = False
-) -> Profile:
+async def list_table(bot: Bot, key: TableKey, caller: Caller) -> Profile:
     """Refuses if the list is full of live tables."""
-    now, name = bot.now(), str(key)
+    now, name, me = bot.now(), str(key), caller.id
+    assert me is not None
 
     def add(profile: Profile) -> Profile:
-        took_effect(profile.updates, request)  # It raises for one from before their /forget.
-        profile = replace(profile, reachable=profile.reachable or is_reachable)
+        took_effect(profile.updates, caller.request_id)  # It raises for one from before /forget.
+        profile = replace(profile, reachable=profile.reachable or caller.in_private_chat)
         if 0 <= now - profile.tables.get(name, 0) < SEAT_GRACE // 2:
             return profile
         others = [entry for entry in profile.tables.items() if entry[0] != name]
@@ -96,6 +98,27 @@ async def _has_forgotten(bot: Bot, me: PlayerId, entry: tuple[str, int]) -> bool
         await save_and_deliver(bot, key, edit)
         return True
     return False
+
+
+async def look_at_all(bot: Bot, caller: Caller) -> list[Outcome]:
+    assert caller.profile is not None
+    loaded = {name: await TABLES.fetch(bot, name) for name in caller.profile.tables}
+    return [Outcome(table_view(TableKey.parse(name), it, caller)) for name, it in loaded.items()]
+
+
+async def note_if_at_several(bot: Bot, caller: Caller, tables: list[Outcome]) -> list[Outcome]:
+    """Brief messages name their table only then. No table can tell by itself."""
+    me = caller.id or 0
+    at_several = sum(table.view.has_seat(me) for table in tables) > 1
+    edit = partial(with_person, player=me, at_several=at_several)
+    noted = []
+    for table in tables:
+        key, person = table.view.key, table.view.people.get(me)
+        if person and table.view.has_seat(me) and person.at_several != at_several:
+            saved = await save_and_deliver(bot, key, edit)
+            table = table._replace(view=table_view(key, saved, caller))
+        noted.append(table)
+    return noted
 
 
 class _StillNeeded(Exception):

@@ -48,9 +48,9 @@ async def _seat_held(bot: Bot, caller: Caller, *, but: TableKey | None) -> Outco
     assert caller.id is not None
     for key in map(TableKey.parse, (await PROFILES.get(bot, caller.id)).tables):
         if key.venue is PUBLIC and key != but:
-            stored = await TABLES.get(bot, str(key))
-            view = table_view(key, stored, caller.id)
-            is_repeat = took_effect(stored.updates, caller.request_id)
+            loaded = await TABLES.fetch(bot, str(key))
+            view = table_view(key, loaded, caller)
+            is_repeat = took_effect(loaded.value.updates, caller.request_id)
             if is_repeat or view.has_seat(caller.id):
                 return Outcome(view, took_effect=is_repeat)
     return None

@@ -1,7 +1,7 @@
-"""Passing a split game's orders to its parts, and hearing how they stand.
+"""Passing the host's commands to a split game's tables, and hearing how they stand.
 
-The whole's wake-up does it, and all of it can be done again: a part remembers its game and the
-last order that it carried out. A part that ends nudges the whole, from `results.py`.
+A wake-up of the lobby's own table does it. After a crash all of it can be done again, since each of
+the split's tables remembers its game and the last instruction that it carried out.
 """
 
 import asyncio
@@ -9,23 +9,26 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from engine.table.actions import Abandon, HeardFromParts, Precondition
+from engine.table.actions import Abandon, Action, DealIn, HeardFromParts, Precondition, Stop
 from engine.table.events import Closing
 from engine.table.refusals import Refusal
 from engine.table.seats import is_all_away, is_deserted
-from engine.table.split import action_for
-from engine.table.state import Game, Order, Split, Verb
+from engine.table.split import Instruction, instructions
+from engine.table.state import Game, Split
 from handlers.bot import Bot
 from handlers.stored.retry import persist
 from handlers.stored.stored_table import TABLES, Chat, Person, StoredTable
 from handlers.tables.changes.transitions import apply
-from handlers.tables.commit import TableWriter
-from handlers.tables.publishing import deliver
+from handlers.tables.commit import TableWriter, deliver
 from handlers.tables.seats.index import relist_table
 from handlers.venues import TableKey
 
 
-async def tend_parts(bot: Bot, key: TableKey, whole: Split) -> HeardFromParts:
+async def tend_parts(
+    bot: Bot, key: TableKey, source: StoredTable
+) -> list[tuple[Action, Precondition]]:
+    if not isinstance(whole := source.table.stage, Split):
+        return []
     live = [k for k in key.parts(len(whole.parts)) if not whole.parts[k.part - 1].is_over]
     saved = [await _save_orders(bot, part, whole.id) for part in live]
     await asyncio.gather(*(deliver(writer, stored) for writer, stored in saved))
@@ -34,7 +37,7 @@ async def tend_parts(bot: Bot, key: TableKey, whole: Split) -> HeardFromParts:
     games = (table.stage for table in tables.values() if isinstance(table.stage, Game))
     left = tuple(seat.player for game in games for seat in game.seats if seat.has_left)
     all_away = tuple(number for number, table in tables.items() if is_all_away(table))
-    return HeardFromParts(whole.last_order, over, left, all_away)
+    return [(HeardFromParts(whole.last_order, over, left, all_away), Precondition(whole.id))]
 
 
 async def _save_orders(bot: Bot, key: TableKey, game: int) -> tuple[TableWriter, StoredTable]:
@@ -47,9 +50,9 @@ async def _save_orders(bot: Bot, key: TableKey, game: int) -> tuple[TableWriter,
         if not isinstance(whole, Split) or whole.id != game:
             return stored
         done = stored.last_order if stored.table.last_id == game else 0
-        orders = [order for order in whole.orders if order.number > done]
+        orders = instructions(whole, key.part, after=done)
         for order in orders:
-            newcomers = _named_in(order, of_whole.value, whole, key)
+            newcomers = _named_in(order.action, of_whole.value, whole, key)
             await asyncio.gather(*(relist_table(bot, key, p) for p in newcomers.keys() - listed))
             listed.update(newcomers)
             stored = replace(stored, people=stored.people | newcomers)
@@ -58,16 +61,18 @@ async def _save_orders(bot: Bot, key: TableKey, game: int) -> tuple[TableWriter,
             stored = apply(bot, key, stored, Abandon(Closing.EXPIRED))
         # The whole is written too, unchanged, so that nobody is copied from it who was just erased.
         along = [TABLES.pack(str(key.whole), *of_whole, bot.now())] if orders else []
-        return await writer.save(loaded, stored, *along)
+        return (await writer.save(loaded, stored, *along)).value
 
     return writer, await persist(bot.rng, attempt)
 
 
-def _named_in(order: Order, source: StoredTable, whole: Split, key: TableKey) -> dict[int, Person]:
+def _named_in(
+    action: Action, source: StoredTable, whole: Split, key: TableKey
+) -> dict[int, Person]:
     """Those whom the part must know."""
-    named: tuple[int | None, ...] = (order.player,) if order.verb is Verb.STOP else ()
-    if order.verb is Verb.DEAL:
-        named = (*whole.parts[key.part - 1].players, *_watchers(source, whole, key))
+    named: tuple[int | None, ...] = (action.by.player,) if isinstance(action, Stop) else ()
+    if isinstance(action, DealIn):
+        named = (*action.players, *_watchers(source, whole, key))
     return {player: source.people[player] for player in named if player and player in source.people}
 
 
@@ -77,16 +82,20 @@ def _watchers(source: StoredTable, whole: Split, key: TableKey) -> tuple[int, ..
 
 
 def _obeying(
-    bot: Bot, key: TableKey, stored: StoredTable, source: StoredTable, whole: Split, order: Order
+    bot: Bot,
+    key: TableKey,
+    stored: StoredTable,
+    source: StoredTable,
+    whole: Split,
+    order: Instruction,
 ) -> StoredTable:
     stored = replace(stored, last_order=order.number)
-    if order.verb is Verb.DEAL:
+    if isinstance(order.action, DealIn):
         chat = Chat(title=source.chat.title, language=source.chat.language)
         watchers = _watchers(source, whole, key)
         stored = replace(
             stored, chat=chat, watchers=watchers, past_the_season=source.past_the_season
         )
-    action = action_for(order, whole, whole.parts[key.part - 1])
     with suppress(Refusal):  # It was meant for another part, or this one has moved on.
-        return apply(bot, key, stored, action, Precondition(typed_at=order.at))
+        return apply(bot, key, stored, order.action, order.expects)
     return stored

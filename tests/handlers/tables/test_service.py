@@ -1,20 +1,29 @@
-"""A table through its three calls alone. No Telegram update is made."""
+"""A table through its door alone. No Telegram update is made."""
 
-from itertools import count
+from itertools import count, product
+from typing import get_args
 
 import pytest
 
-from engine.table.actions import Actor, Begin, Join, Pick, Precondition, Stop, TakeRow
-from engine.table.refusals import Why
+from engine.computer.position import Level
+from engine.options import Options
+from engine.table import actions as do
+from engine.table.actions import Actor, Begin, Join, Leave, Pick, Precondition, Stop, TakeRow
+from engine.table.events import Phrase
+from engine.table.refusals import Refusal, Why
+from handlers.delivery.urgency import contact_with
 from handlers.stored.once import RequestId
-from handlers.stored.profile import Profile
+from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.stats import CAREERS
-from handlers.tables.caller import Caller, GroupChat
+from handlers.stored.stored_table import TABLES, Chat
+from handlers.tables.caller import THE_BOT, Caller, GroupChat
+from handlers.tables.changes import operations as op
 from handlers.tables.changes.operations import Visit
 from handlers.tables.outcome import Refused
 from handlers.tables.seats.visits import visit_tables
 from handlers.tables.service import act, look, open_table
 from handlers.venues import TableKey
+from infra.faults import CallFailed, Fault
 
 
 class Club:
@@ -36,7 +45,7 @@ class Club:
         return self.world.run(act(self.bot, self.key, caller, action, expects))
 
     def look(self, viewer=None):
-        return self.world.run(look(self.bot, self.key, viewer))
+        return self.world.run(look(self.bot, self.key, Caller(id=viewer) if viewer else THE_BOT))
 
     def deal(self):
         ada, ben, _ = self.people
@@ -92,7 +101,7 @@ def test_a_stranger_is_refused_and_the_bot_itself_is_not(club):
     for caller, action, expects, why in (
         (club.caller(cleo), Join(cleo.id), None, Why.NOT_PLAYING),
         (
-            Caller(RequestId(-7)),
+            Caller(RequestId(-7), is_bot=True),
             Stop(Actor(None, is_admin=True)),
             Precondition(game.id + 1),
             Why.STALE,
@@ -100,5 +109,137 @@ def test_a_stranger_is_refused_and_the_bot_itself_is_not(club):
     ):
         with pytest.raises(Refused) as refused:
             club.act(caller, action, expects)
-        assert refused.value.why is why and refused.value.view.game == game
-    assert club.act(Caller(RequestId(-8)), Stop(Actor(None, is_admin=True))).view.stage is None
+        assert refused.value.why is why
+        assert refused.value.view.game == (game if caller.is_bot else None)
+    assert club.act(THE_BOT, Stop(Actor(None, is_admin=True))).view.stage is None
+
+
+def stored_at(club):
+    return club.world.run(TABLES.fetch(club.bot, str(club.key)))
+
+
+def test_nobody_acts_for_another_or_for_the_bot(club):
+    ada, ben, _ = club.people
+    club.deal()
+    card, host, admin = club.look(ada.id).hand.cards[0], Actor(ada.id), Actor(ben.id, is_admin=True)
+    forged = [
+        *(kind(ada.id) for kind in (Join, Leave, do.Delegate, do.TakeHint, do.Arrive, do.Block)),
+        *(kind(ada.id) for kind in (op.Watch, op.StopWatching, op.Decline, op.StopLooking)),
+        *(kind(ada.id) for kind in (op.Erase, op.ConfirmLater, do.Reached)),
+        *(kind(by) for by in (host, admin) for kind in (Begin, do.Skip, do.Pause, do.Resume, Stop)),
+        *(kind(by, ben.id) for by in (host, admin) for kind in (do.Kick, do.HandOver)),
+        Pick(ada.id, card),
+        TakeRow(ada.id, 0),
+        do.Wish(ada.id, (card,)),
+        do.Say(ada.id, Phrase.OUCH),
+        do.Gather(ada.id, Options()),
+        do.Open(ben.id, Options()),
+        do.SetOptions(host, {}),
+        do.AddComputer(host, Level.EASY),
+        do.Abandon(),
+        do.Tick(),
+        do.DealIn(1, Options(), (ben.id,), 0),
+        do.HeardFromParts(0, {}),
+        op.FollowLink(ada.id, 1),
+        op.ReplaceLink(host),
+        op.ShowOptions(host, showing=True),
+        op.ShowLobby(Join(ada.id)),
+        op.ShowLobby(asker=ada.id),
+        op.Decline(ben.id, banned_by=host),
+        op.OpenLobby(do.Open(ben.id, Options()), Chat(), 0, None, season_is_full=False),
+        op.Alarm(stored_at(club).value.wakeup.token),
+        op.Interrupt(),
+        op.SetLanguage("fr"),
+        op.ChangeSeason(),
+        op.MoveGroup(-1),
+        op.LoseGroup(club.chat.id),
+    ]
+    assert set(map(type, forged)) == set(get_args(op.Operation)) - {Visit}
+    before = stored_at(club)
+    for action, in_group in product(forged, (False, True)):
+        with pytest.raises(Refusal) as refusal:
+            club.world.run(act(club.bot, club.key, club.caller(ben, in_group=in_group), action))
+        assert refusal.value.why in (Why.NOT_PLAYING, Why.NOT_HOST), action
+    assert stored_at(club) == before
+
+
+def test_a_stranger_sees_nothing_of_a_table_by_any_call(world, club):
+    dealt = [world.person(name) for name in "ABCD"]
+    for person in dealt:
+        person.says("/find")
+    world.invited(dealt[0])
+    dealt[0].says("/new easy")
+    club.deal()
+    keys = [club.key, *map(TableKey.parse, world.run(PROFILES.get(world.bot, dealt[0].id)).tables)]
+    assert {key.venue.name for key in keys} == {"group", "public", "invitation", "alone"}
+    cleo = club.people[2]
+    for key in keys:
+        assert world.run(look(world.bot, key, THE_BOT)).people
+        claims = club.caller(cleo)._replace(is_admitted=True)
+        views = [world.run(look(world.bot, key, claims))]
+        for action in (
+            Visit(),
+            op.Watch(cleo.id),
+            op.FollowLink(cleo.id, 1),
+            do.Gather(cleo.id, Options()),
+        ):
+            with pytest.raises(Refused) as refused:
+                world.run(act(world.bot, key, claims, action))
+            views.append(refused.value.view)
+        assert {(v.stage, len(v.people), v.chat, v.version) for v in views} == {
+            (None, 0, Chat(), 0)
+        }
+
+
+def test_a_group_vouches_for_nobody_at_anothers_table(world, club):
+    club.deal()
+    elsewhere = club.caller(club.people[2])._replace(group=GroupChat(-5), is_admin=True)
+    for call in (
+        look(club.bot, club.key, elsewhere),
+        act(club.bot, club.key, elsewhere, Stop(Actor(elsewhere.id, is_admin=True))),
+        open_table(club.bot, club.key, elsewhere, {}),
+    ):
+        with pytest.raises(Refusal):
+            world.run(call)
+    assert club.look().game
+
+
+def test_every_call_gives_the_callers_own_view_and_a_version(club):
+    ada, ben, _ = club.people
+    dealt = club.deal().view
+    joined = club.act(club.caller(ben), Join(ben.id)).view
+    assert joined.hand == club.look(ben.id).hand != dealt.hand
+    picked = club.act(club.caller(ada), Pick(ada.id, dealt.hand.cards[0])).view
+    assert 0 < dealt.version <= joined.version < picked.version == stored_at(club).version
+
+
+def test_someone_who_has_blocked_the_bot_and_plays_on_directly_is_back_once(world, club):
+    ada, ben, _ = club.people
+    club.deal()
+    world.post(ben.block())
+    for _ in range(3):
+        for person in (ben, ada):
+            club.act(club.caller(person), Pick(person.id, club.look(person.id).hand.cards[-1]))
+        if chooser := club.look().game.chooser:
+            club.act(club.caller(world.telegram.people[chooser]), TakeRow(chooser, 0))
+    world.wait(30)
+    told = " ".join(message.text for message in club.chat.bot_messages)
+    assert club.look().game.turn == 4 and "(auto)" not in told
+    assert (told.count("is away"), told.count("is back")) == (1, 1)
+
+
+def test_a_question_that_was_read_in_a_view_has_reached_its_player(world, club, monkeypatch):
+    ben, send = club.people[1], world.bot.telegram.send
+
+    async def flooded(to, *message):
+        if to.chat == ben.id:
+            raise CallFailed(Fault.FLOOD, retry_after=3000)
+        return await send(to, *message)
+
+    monkeypatch.setattr(world.bot.telegram, "send", flooded)
+    club.deal()
+    world.wait(60)
+    assert contact_with(stored_at(club).value).unasked == {ben.id}
+    club.act(club.caller(ben), Visit())
+    stored = stored_at(club).value
+    assert not contact_with(stored).unasked and stored.table.stage.prompt.deadline >= world.now + 90
