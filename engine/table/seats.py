@@ -201,7 +201,10 @@ def kick(table: Table, player: PlayerId, by: PlayerId | None, moment: Moment) ->
         game = absence.depart(game, Departed(player, kicked=True), moment)
         barred = replace(game, barred=(*game.barred, player))
         return replace(table, stage=barred, next_up=_without(table.next_up, player))
-    if seat.presence is Presence.AWAY:
+    gains = kicker is not None and kicker.total > seat.total
+    # With no timer, only a host's skips make a miss, and two of those take a moment.
+    was_skipped = game.options.timer is None and seat.misses >= absence.MISSES_UNTIL_AWAY
+    if seat.presence is Presence.AWAY and not (gains and was_skipped):
         game = game.with_seat(player, removal=Removal.KICKED_WHILE_AWAY)
         return leave(replace(table, stage=game), player, moment, kicked=True)
     game = game.with_seat(player, removal=Removal.KICKED)
@@ -209,7 +212,7 @@ def kick(table: Table, player: PlayerId, by: PlayerId | None, moment: Moment) ->
     assert isinstance(table.stage, Game)
     if len(table.stage.contenders) < FEWEST_PLAYERS:
         return close(table, Closing.STOPPED, moment, by if kicker else None)
-    if kicker and kicker.total > seat.total and not kicker.forfeits:
+    if kicker and gains and not kicker.forfeits:
         moment.tell(Forfeited(kicker.player))
         return replace(table, stage=table.stage.with_seat(kicker.player, forfeits=True))
     return table

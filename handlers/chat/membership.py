@@ -6,7 +6,7 @@ from functools import partial
 import telegram
 from msgspec.structs import replace
 
-from engine.table.actions import Block
+from engine.table.actions import Actor, Block
 from handlers.bot import Bot
 from handlers.chat.commands.group_settings import greet
 from handlers.chat.parse.requests import bare_request, request_from, sender_of, title_of
@@ -51,7 +51,9 @@ async def handle_service_message(
     elif message.left_chat_member and message.left_chat_member.id == me:
         await _removed(bot, request_id, chat)
     elif message.left_chat_member:
-        await _player_left(bot, request_id, chat, message.left_chat_member.id)
+        gone, by = message.left_chat_member.id, message.from_user.id if message.from_user else None
+        remover = None if by in (None, gone) else Actor(by, is_admin=True)
+        await _player_left(bot, request_id, chat, Decline(gone, remover))
     elif message.new_chat_title:
         await _renamed(bot, GroupChat(chat, title_of(message.chat)))
     elif message.group_chat_created or any(user.id == me for user in message.new_chat_members):
@@ -89,9 +91,10 @@ async def _blocked(bot: Bot, request_id: RequestId, player: int) -> None:
     await _tell(bot, request_id, map(TableKey.parse, profile.tables), Block(player))
 
 
-async def _player_left(bot: Bot, request_id: RequestId, chat: int, player: int) -> None:
-    home = await find_home(bot, chat)
-    await _tell(bot, request_id, home.tables, Decline(player))
+async def _player_left(bot: Bot, request_id: RequestId, chat: int, going: Decline) -> None:
+    """Removing a player from the group is a kick."""
+    home, player = await find_home(bot, chat), going.player
+    await _tell(bot, request_id, home.tables, going)
     if player in home.group.subscribers:
         await GROUPS.update(bot, home.id, partial(Group.without_notifying, players=[player]))
 

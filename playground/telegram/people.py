@@ -128,6 +128,11 @@ class Person:
         group.members.remove(self.id)
         return self._announce(group, {"left_chat_member": self.user})
 
+    def remove(self, member: "Person", group: Group) -> list[Json]:
+        """The same message as when they leave, but from the admin."""
+        group.members.remove(member.id)
+        return self._announce(group, {"left_chat_member": member.user})
+
     def add_bot(self, group: Group) -> list[Json]:
         self._check_may_write(group)
         before, group.bot_status = group.bot_status or "left", "member"

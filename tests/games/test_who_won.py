@@ -85,13 +85,16 @@ def test_kicking_the_only_rival_ends_the_game_as_if_stopped(world):
     assert points(alice) == {"Alice": "", "Bob": ""}
 
 
-@pytest.mark.parametrize("how", ["/kick Bob", "/ban Bob"])
+@pytest.mark.parametrize("how", ["/kick Bob", "/ban Bob", "remove"])
 def test_whoever_kicks_a_leader_gets_nothing_and_is_told(world, people, how):
     alice, bob, celia = people
     group = in_season(world, *people)
     quick_game(world, group, *people, finish=False)
-    with_ducks(world, group, Alice=18, Celia=500)
-    alice.says(how, group)
+    with_ducks(world, group, Alice=90, Celia=500)
+    if how == "remove":
+        alice.does("remove", bob.account, group.chat)
+    else:
+        alice.says(how, group)
     assert "gives you no win, rating or points" in alice.last_text
     celia.says("/scores")
     assert "Bob: 0 this round, 0 in all (removed from the game)" in celia.last_text
@@ -124,6 +127,19 @@ def test_kicking_someone_who_is_away_scores_as_their_leaving(world):
     alice.says("/kick Bob", group)
     assert "You win!" in alice.last_text and points(alice) == {"Alice": "100", "Bob": "0"}
     assert career(world, bob).games == 1
+
+
+def test_skipping_a_leader_until_they_are_away_is_no_way_to_a_win_either(world):
+    alice, bob = world.people("Alice", "Bob")
+    group = world.game(alice, bob, options="timer=off")
+    while "is away" not in group.transcript:
+        alice.says("/skip", group)
+        world.wait(10)
+        if alice.id in group.stage.awaited:
+            alice.moves()
+    with_ducks(world, group, Alice=90)
+    alice.says("/kick Bob", group)
+    assert "was stopped" in group.last_text and career(world, alice).wins == 0
 
 
 def test_a_host_gains_nothing_by_a_kick_at_one_of_several_tables_either(world):
