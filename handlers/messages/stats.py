@@ -26,7 +26,7 @@ def stats_text(voice: Voice, title: str, stats: Stats) -> str:
     if stats.skill:
         facts.append(t("Rating: {rating}", rating=_rating(voice, stats.skill)))
     else:
-        facts.append(t("A rating comes with the first game against another person."))
+        facts.append(t("No game against another person has counted for a rating yet."))
     return lines(bold(title), *facts)
 
 
