@@ -14,8 +14,8 @@ from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.retry import persist
 from handlers.stored.season import Season, edit_seasons
 from handlers.stored.stats import CAREERS, Career
-from handlers.tables.caller import Caller
-from handlers.tables.changes.operations import Erase
+from handlers.tables.caller import THE_BOT, Caller
+from handlers.tables.changes.operations import Erase, Relabel
 from handlers.tables.service import act
 from handlers.venues import TableKey
 
@@ -48,9 +48,11 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     await leave_notify_lists()
     # Read again, since a game may have been counted meanwhile.
     for home in (groups := (await CAREERS.get(bot, person)).groups):
-        await edit_pages(bot, home, partial(League.without, player=person))
+        league = await edit_pages(bot, home, partial(League.without, player=person))
         await edit_seasons(bot, home, partial(Season.without, player=person))
-        await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
+        group = await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
+        for key in Home(home, group).tables:
+            await act(bot, key, THE_BOT, Relabel(league))
     await CAREERS.update(
         bot, person, lambda old: Career(groups=tuple(h for h in old.groups if h not in groups))
     )

@@ -74,7 +74,7 @@ async def _in_group(bot: Bot, home: int, me: PlayerId) -> dict[str, object]:
 
 
 async def _at_table(bot: Bot, key: TableKey, me: PlayerId) -> dict[str, object]:
-    table = await look(bot, key, Caller(id=me))
+    table = await look(bot, key, Caller(id=me, is_bot=True))
     scores = table.game.scores if table.game else table.result.standings if table.result else ()
     return {
         "known_as": table.people.get(me),

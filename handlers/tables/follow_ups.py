@@ -13,7 +13,7 @@ from handlers.stored.profile import PROFILES
 from handlers.stored.stored_table import StoredTable
 from handlers.tables.call import Call, carry_out
 from handlers.tables.caller import THE_BOT
-from handlers.tables.changes.operations import Decline, Interrupt, StopLooking
+from handlers.tables.changes.operations import Decline, Interrupt, Relabel, StopLooking
 from handlers.tables.changes.transitions import apply, with_person
 from handlers.tables.commit import save_and_deliver
 from handlers.tables.outcome import Outcome
@@ -43,8 +43,8 @@ async def _seat_one_who_has_just_started(bot: Bot, call: Call, outcome: Outcome)
 
 
 async def _pass_to_the_parts(bot: Bot, call: Call, outcome: Outcome) -> None:
-    """Someone who is shown out of a split may be watching one of its tables."""
-    if isinstance(call.action, Decline | Interrupt) and outcome.view.split:
+    """Each of a split's tables has its own watchers, and its own copy of the labels."""
+    if isinstance(call.action, Decline | Interrupt | Relabel) and outcome.view.split:
         caller = THE_BOT._replace(request_id=call.caller.request_id)
         for part in call.key.parts(len(outcome.view.parts)):
             await carry_out(bot, Call(part, caller, call.action))

@@ -30,9 +30,13 @@ class TableView(View, frozen=True, kw_only=True):
 
 
 def table_view(key: TableKey, loaded: Loaded[StoredTable], caller: Caller) -> TableView:
-    """With the caller's hand, unless they are in a group. To a stranger, every table is empty."""
+    """With the caller's hand, unless they are in a group.
+
+    To a stranger, and to someone who has been kicked from its game, a table looks empty.
+    """
     (stored, version), viewer = loaded, None if caller.group else caller.id
-    if is_stranger(key, stored, caller):
+    is_barred = stored.table.stage and viewer in stored.table.stage.barred and not caller.is_bot
+    if is_barred or is_stranger(key, stored, caller):
         # Whether it is in use is all that someone with an old link needs to be told.
         stored, version = StoredTable(table=Table(active_at=bool(stored.table.active_at))), 0
     seen = astuple(view_of(stored.table, viewer))

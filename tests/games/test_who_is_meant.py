@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from handlers.messages.speech.names import labels_of
 from handlers.operating import orders
+from handlers.stored.league import Member
 from tests.games.test_seasons import in_season, quick_game, sheet
 from tests.games.test_who_won import with_ducks
 from tests.world import Person
@@ -178,6 +180,9 @@ def test_someone_who_is_out_and_then_banned_neither_speaks_nor_hears(world, peop
     assert "were removed" in bob.last_text
     for words in ("/say 1", "/watch"):
         bob.says(words)
+    for words in ("/last", "V", "S", "/cards"):
+        bob.says(words)
+        assert "Alice" not in bob.last_text and "Row" not in bob.last_text, words
     assert plays_another_round(world, bob_is_out, people) == []
     assert "Ouch" not in alice.transcript
 
@@ -192,3 +197,48 @@ def test_someone_who_is_blocked_is_told_of_no_game(world, people):
     assert "A new game is open" in celia.last_text and "is open" not in bob.transcript
     bob.says("/notify", group)
     assert "operator has closed it" in group.last_text
+
+
+@pytest.mark.parametrize("command", ["/kick", "/ban"])
+@pytest.mark.parametrize("words", ["Sam", "Sam Smith for spam", "for insulting @jones"])
+def test_a_reply_to_one_person_that_names_another_is_asked_about(world, command, words):
+    alice, bob = world.people("Alice", "Bob")
+    smith = someone(world, "Sam", last_name="Smith")
+    jones = someone(world, "Sam", last_name="Jones", username="jones")
+    group = world.lobby(alice, bob, smith, jones)
+    bob.account.say("Sam is spamming", group.chat)
+    alice.says(f"{command}@SixTakesBot {words}", group, reply_to=group.chat.messages[-1])
+    assert len(group.stage.players) == 4 and group.last_text.startswith("Wh")
+
+
+def test_labels_stay_alike_in_the_game_and_the_league_when_a_namesake_is_forgotten(world):
+    alice = world.person("Alice")
+    first, second, third = (someone(world, "Sam") for _ in range(3))
+    group = world.lobby(alice, first, second, third)
+    first.says("/leave", group)
+    alice.says("/begin", group)
+    first.says("/forget")
+    first.says("/forget yes")
+    alice.says("/ban Sam (2)", group)
+    assert "Sam (2) was removed" in group.transcript and "Sam (2) is banned" in group.last_text
+    assert group.stage.barred == (third.id,)
+
+
+def test_surnames_too_long_to_show_give_way_to_numbers():
+    people = {
+        1: Member("Александра", surname="Константинова"),
+        2: Member("Александра", surname="Константиновская"),
+    }
+    assert labels_of(people) == {1: "Александра", 2: "Александра (2)"}
+
+
+@pytest.mark.parametrize("place", ["group", "group, by ear", "invited"])
+def test_a_private_kick_or_handover_is_confirmed_once(world, people, place):
+    alice = people[0]
+    if "ear" in place:
+        alice.says("/reader on")
+    (world.invited if place == "invited" else world.lobby)(*people)
+    for words in ("/begin", "/kick Celia", "/host Bob"):
+        alice.says(words)
+    assert alice.transcript.count("Celia was removed") == 1
+    assert alice.transcript.count("Bob is now the host") == 1

@@ -71,7 +71,7 @@ async def unban(request: Request) -> Reply | None:
     names = {mark: labels.get(mark, name) for mark, name in group.banned.items()}
     marks = {ban_mark(home, player): player for player in members}
     named = _named(request, voice, names)
-    player = pointed_at(request, voice, _handles(members), marks.get(named or 0))
+    player = pointed_at(request, voice, members, marks.get(named or 0))
     mark = ban_mark(home, player) if player else None if named in marks else named
     if mark is None:
         raise _question(request, voice, names)
@@ -98,16 +98,12 @@ async def _whom_to_ban(request: Request, voice: Voice, members: Members) -> tupl
     known = members | {p: each for p, each in here.items() if p not in members} | given
     labels = labels_of(known)
     names = {player: labels[player] for player in here if player != request.sender.id}
-    player = pointed_at(request, voice, _handles(known), _named(request, voice, names))
+    player = pointed_at(request, voice, known, _named(request, voice, names))
     if player in (None, request.sender.id):
         raise _question(request, voice, names)
     if player not in known:
         raise Refusal(Why.STALE)
     return player, known[player]
-
-
-def _handles(members: Members) -> dict[PlayerId, int]:
-    return {player: each.handle for player, each in members.items()}
 
 
 def _labels(voice: Voice, names: dict[int, str]) -> dict[int, str]:

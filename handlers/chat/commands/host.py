@@ -90,8 +90,9 @@ async def kick(request: Request) -> Reply | None:
     outcome = await act_as_host(request, key, lambda by: do.Kick(by, player))
     voice = await voice_for(request, outcome.view)
     text = voice.t("{name} was removed from this game.", name=voice.third_person(player))
-    # The group hears of a person's going from the table, but not of a computer's from a lobby.
-    announced = is_person(player) and request.in_group
+    # The table tells of a person's going, but not of a computer's from a lobby.
+    is_quiet = outcome.view.lobby and not request.in_group and not voice.reader
+    announced = is_person(player) and not is_quiet and _hears_notices(request, voice, outcome.view)
     return Reply(voice, text, Manner.NOD if announced else Manner.NOTE)
 
 
@@ -101,7 +102,7 @@ async def hand_over(request: Request) -> Reply:
     outcome = await act_as_host(request, key, lambda by: do.HandOver(by, player))
     voice = await voice_for(request, outcome.view)
     text = voice.t("{name} is now the host.", name=voice.third_person(player))
-    announced = request.in_group and outcome.took_effect
+    announced = outcome.took_effect and _hears_notices(request, voice, outcome.view)
     return Reply(voice, text, Manner.NOD if announced else Manner.NOTE)
 
 
@@ -112,6 +113,12 @@ async def menu(request: Request) -> Reply:
         voice.t("For the host and admins:") if scene.venue.has_group else voice.t("For the host:")
     )
     return Reply(voice, title, Manner.MESSAGE, host_menu(scene))
+
+
+def _hears_notices(request: Request, voice: Voice, table: TableView) -> bool:
+    """Whether the table's own word of a kick or a new host comes to this chat."""
+    is_told_privately = (voice.reader or not table.key.venue.has_group) and not table.split
+    return request.in_group or (is_told_privately and table.has_seat(request.sender.id))
 
 
 def _is_running(table: TableView) -> bool:
@@ -182,8 +189,7 @@ async def _whom(request: Request, key: TableKey, eligible: Callable[[PlayerId], 
         for number, player in enumerate(seats, 1)
         if player in present and eligible(player)
     }
-    handles = {player: person.handle for player, person in voice.people.items()}
-    if player := pointed_at(request, voice, handles, _named(voice, argument, listed)):
+    if player := pointed_at(request, voice, voice.people, _named(voice, argument, listed)):
         return player
     question = voice.t(
         "Which player? Tap one, or send /{command} with their number.", command=request.command

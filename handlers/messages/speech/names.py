@@ -79,12 +79,16 @@ def labels_of(people: Mapping[int, Named]) -> dict[int, str]:
     """Namesakes get their surnames, and numbers in this order where those do not help."""
     alike = Counter(_likeness(each.name) for each in people.values())
     names = {
-        player: clean_name(f"{each.name} {each.surname}")
-        if alike[_likeness(each.name)] > 1
-        else each.name
+        player: _in_full(each) if alike[_likeness(each.name)] > 1 else each.name
         for player, each in people.items()
     }
     return names | told_apart({p: name for p, name in names.items() if name}, reserved=set())
+
+
+def _in_full(person: Named) -> str:
+    """A surname that has to be cut may lose just what tells it apart."""
+    full = f"{person.name} {person.surname}"
+    return full if clean_name(full) == full else person.name
 
 
 def handle_of(username: str | None) -> int:

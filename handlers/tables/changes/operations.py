@@ -28,6 +28,8 @@ from engine.table.step import check_is_host
 from handlers.bot import Bot
 from handlers.delivery.outbox import append, pending_for, with_outbox, with_posted
 from handlers.links import new_secret
+from handlers.records.roster import with_labels
+from handlers.stored.league import Members
 from handlers.stored.stored_table import (
     TABLE_CHAT,
     Chat,
@@ -130,6 +132,12 @@ class SetLanguage(Struct, frozen=True):
     language: str
 
 
+class Relabel(Struct, frozen=True):
+    """The group has lost a member, whose namesakes may now be called otherwise."""
+
+    league: Members
+
+
 class ChangeSeason(Struct, frozen=True):
     """The season has ended, so it is full no more. It may wait for this table's game."""
 
@@ -159,6 +167,7 @@ Operation: TypeAlias = (
     | ShowOptions
     | ConfirmLater
     | SetLanguage
+    | Relabel
     | ChangeSeason
     | MoveGroup
     | LoseGroup
@@ -218,6 +227,8 @@ def perform(
         case SetLanguage(language):
             chat = replace(stored.chat, language=language)
             return replace(stored, chat=chat) if chat.id else stored
+        case Relabel(league):
+            return with_labels(stored, league)
         case ChangeSeason(waits):
             stored = replace(stored, season_waits=tuple(dict.fromkeys(stored.season_waits + waits)))
             is_lobby = isinstance(stored.table.stage, Lobby)

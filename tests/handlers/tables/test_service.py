@@ -149,6 +149,7 @@ def test_nobody_acts_for_another_or_for_the_bot(club):
         op.OpenLobby(do.Open(ben.id, Options()), Chat(), 0, None, season_is_full=False),
         op.Alarm(stored_at(club).value.wakeup.token),
         op.Interrupt(),
+        op.Relabel({}),
         op.SetLanguage("fr"),
         op.ChangeSeason(),
         op.MoveGroup(-1),
