@@ -11,8 +11,8 @@ from random import Random
 from typing import NamedTuple
 
 from playground.telegram import Tap
-from tests.simulation import english
-from tests.simulation.cast import NAMES, buttons_for
+from tests.simulation.actors.cast import NAMES, buttons_for
+from tests.simulation.model import english
 
 # Far more than any of these takes, so that a busy machine fails no test.
 PATIENCE = 400

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from tests.processes.hosts import OnLambda, Polling
 from tests.processes.party import Party, side_by_side, until
-from tests.simulation import english
-from tests.simulation.cast import NAMES, table_of
+from tests.simulation.actors.cast import NAMES, table_of
+from tests.simulation.model import english
 
 
 def two_players(host):

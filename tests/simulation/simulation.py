@@ -9,17 +9,17 @@ from random import Random
 
 from playground.telegram import Telegram
 from tests.judges import judge_request
-from tests.simulation import arabic
-from tests.simulation.auditor import Auditor
-from tests.simulation.cast import Cast
-from tests.simulation.circle import Circle
+from tests.simulation.actors.cast import Cast
+from tests.simulation.actors.circle import Circle
+from tests.simulation.actors.seed_script import SeedScript
+from tests.simulation.checks.router import Router
 from tests.simulation.clock import VirtualLoop
-from tests.simulation.cloud import Cloud
-from tests.simulation.evening import Evening
+from tests.simulation.faulty_world.cloud import Cloud
+from tests.simulation.faulty_world.services import FaultyStore, FaultyWire
+from tests.simulation.faulty_world.weather import Violation, Weather, running
+from tests.simulation.inside_bot import arabic
+from tests.simulation.inside_bot.records import check_records
 from tests.simulation.plan import draw_plan
-from tests.simulation.records import check_records
-from tests.simulation.services import FaultyStore, FaultyWire
-from tests.simulation.weather import Violation, Weather, running
 
 TRACE_SHOWN = 80
 
@@ -52,8 +52,8 @@ class Simulation:
         self.cast = Cast(self.plan, weather, self.telegram)
         for table in self.plan.tables:
             self.cast.circles.append(Circle(self.cast, table))
-        self.auditor = auditor = Auditor(weather, self.cast)
-        self.store = FaultyStore(weather, auditor.on_read, self._watched(auditor.on_write))
+        self.router = router = Router(weather, self.cast)
+        self.store = FaultyStore(weather, router.on_read, self._watched(router.on_write))
         self.cloud = Cloud(
             weather,
             self.store,
@@ -73,7 +73,7 @@ class Simulation:
         logger.addHandler(errors)
         try:
             with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-                runner.run(self._evening())
+                runner.run(self._play())
         finally:
             logger.removeHandler(errors)
         if self._failure:
@@ -86,11 +86,11 @@ class Simulation:
             for time, handler, text in self.weather.trace[-last:]
         )
 
-    async def _evening(self):
+    async def _play(self):
         self._main = asyncio.current_task()
-        audits = self.auditor.audits.values()
+        audits = self.router.audits.values()
         try:
-            await Evening(self.cast, self.cloud, self.auditor.audits).run()
+            await SeedScript(self.cast, self.cloud, self.router.audits).run()
             if self.telegram.objections:
                 raise Violation(self.telegram.objections[0])
             for audit in audits:
@@ -126,7 +126,7 @@ class Simulation:
             running.get().saw_backlog_at = self.weather.clock()
             self.weather.note(f"learns that {body['result']['pending_update_count']} updates wait")
         if chat < 0 and method.startswith(("send", "edit")):
-            self._watched(self.auditor.on_group_call)(chat, self._topic_of(parameters), status)
+            self._watched(self.router.on_group_call)(chat, self._topic_of(parameters), status)
 
     def _topic_of(self, call):
         if "message_id" not in call:
@@ -139,7 +139,7 @@ class Simulation:
         self.telegram.call(answer.pop("method"), answer)
         tapper, text = self.cast.tappers[answer["callback_query_id"]], answer.get("text", "")
         text = self._read(f"answers {self._chat_name(tapper)}", text)
-        self._watched(self.auditor.on_text)(tapper, text)
+        self._watched(self.router.on_text)(tapper, text)
 
     def _on_message(self, message):
         if message.from_bot and not message.deleted:
@@ -147,7 +147,7 @@ class Simulation:
             topic = f", topic {message.topic}" if message.topic else ""
             text = self._read(f"{verb} {self._chat_name(message.chat.id)}{topic}", message.text)
             self.weather.tally["seen", "messages and edits"] += 1
-            self.auditor.on_message(message, text)
+            self.router.on_message(message, text)
             self.cast.on_message(message, text)
 
     def _read(self, how, text):

@@ -6,7 +6,7 @@ import pytest
 
 from handlers import polling
 from infra.inbox import Inbox
-from tests.simulation import english
+from tests.simulation.model import english
 from tests.simulation.plan import DAY, HOUR
 
 

@@ -19,9 +19,10 @@ from infra import faults
 from infra.clock import Clock
 from infra.faults import CallFailed
 from infra.wakeups import Wakeup
-from tests.simulation import mischief, simulation
+from tests.simulation import simulation
+from tests.simulation.actors import mischief
+from tests.simulation.faulty_world.services import FaultyStore
 from tests.simulation.plan import TablePlan, draw_plan
-from tests.simulation.services import FaultyStore
 from tests.simulation.simulation import Failure, simulate
 
 

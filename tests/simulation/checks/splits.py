@@ -2,12 +2,12 @@
 
 from engine.table.state import Game, Lobby, Split
 from handlers.stored.stored_table import TABLE_CHAT
-from tests.simulation.weather import Violation
+from tests.simulation.faulty_world.weather import Violation
 
 
 def check_whole(audit, before, parts):
     """After a write to the group's own table. `parts` holds the audits of its parts, by number."""
-    was, table = before.table.stage, audit.history.stored.table
+    was, table = before.table.stage, audit.replay.stored.table
     if isinstance(table.stage, Split) and isinstance(was, Lobby):
         audit.weather.tally["seen", "splits"] += 1
         seats = [part.players for part in table.stage.parts]
@@ -21,7 +21,7 @@ def check_whole(audit, before, parts):
     now = table.stage.parts if isinstance(table.stage, Split) else table.last_parts
     for number, (old, new) in enumerate(zip(was.parts, now, strict=True), 1):
         if new.is_over and not old.is_over:
-            part = parts[number].history
+            part = parts[number].replay
             if part.stored.table.last_id != was.id or part.stored.table.stage:
                 raise Violation(f"Table {number} is taken for over, but was not played out")
             if result := part.results.get(was.id):
@@ -29,7 +29,7 @@ def check_whole(audit, before, parts):
 
 
 def check_part(audit, before, whole):
-    game, split = audit.history.stored.table.stage, whole.history.stored.table.stage
+    game, split = audit.replay.stored.table.stage, whole.replay.stored.table.stage
     if isinstance(game, Game) and (not before.table.stage or before.table.stage.id != game.id):
         if game.id <= before.table.last_id:
             raise Violation(f"{audit.circle.name} was dealt twice")
@@ -40,5 +40,5 @@ def check_part(audit, before, whole):
 
 def orders_waiting(whole):
     """As the commands that gave them."""
-    orders = getattr(whole.history.stored.table.stage, "orders", ())
+    orders = getattr(whole.replay.stored.table.stage, "orders", ())
     return " ".join(f"/{order.verb.name.lower()}" for order in orders)

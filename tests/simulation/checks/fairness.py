@@ -7,7 +7,7 @@ import math
 import re
 from collections import Counter
 
-from tests.simulation.weather import Violation, running
+from tests.simulation.faulty_world.weather import Violation, running
 
 # The bot counts in whole seconds.
 ROUNDING = 2
@@ -21,8 +21,8 @@ _UNSEATS = re.compile(r"/leave|taps leave|/kick|/forget|leaves the group")
 
 
 class Fairness:
-    def __init__(self, weather, cast, history, table):
-        self.weather, self.cast, self.history, self._table = weather, cast, history, table
+    def __init__(self, weather, cast, replay, table):
+        self.weather, self.cast, self.replay, self._table = weather, cast, replay, table
         self.orders = ""
         """For a part of a split game: the commands that its wake-up may be passing on."""
         self.arrivals = {}
@@ -35,13 +35,13 @@ class Fairness:
         self.arrivals.setdefault((person, *question), self.weather.clock())
 
     def on_write(self, game):
-        """After `history` has seen it. `game` is None if there is none."""
+        """After `replay` has seen it. `game` is None if there is none."""
         was, presence = self._game, {}
         if game:
             presence = {seat.player: seat.presence.name for seat in game.seats if seat.player > 0}
         if was and (not game or game.id == was.id):
             for person, before in self._presence.items():
-                after = "LEFT" if person in self.history.left else presence.get(person)
+                after = "LEFT" if person in self.replay.left else presence.get(person)
                 self._judge(person, before, after, is_paused=bool(game and game.halt))
         self._follow(was, game, presence)
         self._game, self._presence = game, presence
@@ -65,13 +65,13 @@ class Fairness:
 
     def _judge(self, person, before, after, *, is_paused):
         name, errand = self.cast.names[person], running.get().errand
-        if person in self.history.moved or (after == "HERE" != before):
+        if person in self.replay.moved or (after == "HERE" != before):
             self._misses[person] = 0
-        has_blocked = person in self.cast.ever_unreachable and self.history.is_blocked(person)
+        has_blocked = person in self.cast.ever_unreachable and self.replay.is_blocked(person)
         if after == "LEFT" != before and not _UNSEATS.search(errand.what + self.orders):
             self._check_dropped(person)
         elif before == "HERE" and after != "LEFT" and not has_blocked:
-            if kind := self.history.played_for.get(person):
+            if kind := self.replay.played_for.get(person):
                 self._check_timed_out(person, kind, after)
             elif after == "CUT_OFF" and not is_paused:
                 raise Violation(f"Unfair: {name} was given up on, with no move to make")
@@ -128,7 +128,7 @@ class Fairness:
         name = self.cast.names[person]
         self.weather.tally["fairness", "seats lost to absence"] += 1
         away_since = self._away_since.get(person, math.inf)
-        if not self.history.round_ended or away_since > self._dealt_at:
+        if not self.replay.round_ended or away_since > self._dealt_at:
             raise Violation(f"Unfair: {name} lost their seat without a whole round away")
         if not self._has_passed(SHORTEST_ROUND_MISSED, self._dealt_at):
             raise Violation(f"Unfair: {name} lost their seat {self._ago(self._dealt_at)}")

@@ -6,8 +6,8 @@ import zlib
 
 from msgspec import msgpack
 
-from tests.simulation import english
-from tests.simulation.weather import Violation, running
+from tests.simulation.faulty_world.weather import Violation, running
+from tests.simulation.model import english
 
 _ASKS_TO_BE_KEPT = re.compile(r"(/|taps |/start )(new|again|join|notify|invite|find|watch)")
 

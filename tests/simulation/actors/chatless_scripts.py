@@ -1,22 +1,22 @@
-"""The evenings of tables with no chat: friends who pass a link, and strangers who search."""
+"""The scripts of tables with no chat: friends who pass a link, and strangers who search."""
 
 import asyncio
 import re
 
 from engine.table.state import Game, Lobby
-from tests.simulation.sitting import MOST_LOBBY_TRIES, Sitting
-from tests.simulation.weather import Violation
+from tests.simulation.actors.table_script import MOST_LOBBY_TRIES, TableScript
+from tests.simulation.faulty_world.weather import Violation
 
 
-class Friends(Sitting):
+class InviteScript(TableScript):
     @property
     def stage(self):
-        self.audit = next((a for a in self._tables if a.history.stored.table.last_id), None)
+        self.audit = next((a for a in self._tables if a.replay.stored.table.last_id), None)
         return self.audit and super().stage
 
     @property
     def _tables(self):
-        return [a for a in reversed(self.evening.audits.values()) if a.drawn_as is self.circle]
+        return [a for a in reversed(self.seed_script.audits.values()) if a.drawn_as is self.circle]
 
     async def _fill_lobby(self, opening):
         circle, cast = self.circle, self.cast
@@ -31,12 +31,12 @@ class Friends(Sitting):
                 self._as_host(lobby, "begin")
             await asyncio.sleep(1 + 2 * tries)
             if self.rng.random() < 0.3:
-                self.evening.stir(circle)
+                self.seed_script.stir(circle)
 
     def _take_seats(self, lobby):
         missing = [person for person in self.circle.people if person.id not in lobby.players]
         for person in missing:
-            if person.id in self.audit.history.stored.invited:
+            if person.id in self.audit.replay.stored.invited:
                 self.cast.presses(person, "join", self.audit.circle.name)
             else:
                 self._follows_link(person)
@@ -60,7 +60,7 @@ class Friends(Sitting):
             self.cast.says(person, f"/start {links[-1]}")
 
 
-class Searchers(Sitting):
+class FindScript(TableScript):
     async def play(self):
         for _ in range(self.circle.plan.games):
             for person in self.circle.people:
@@ -80,12 +80,12 @@ class Searchers(Sitting):
                 raise Violation("The search does not end")
             await asyncio.sleep(max(self.plan.pace, 3))
             if self.rng.random() < 0.3:
-                self.evening.stir(self.circle)
+                self.seed_script.stir(self.circle)
 
     @property
     def _open_tables(self):
-        return [a for name, a in self.evening.audits.items() if name[0] == "p" and _stage_of(a)]
+        return [a for name, a in self.seed_script.audits.items() if name[0] == "p" and _stage_of(a)]
 
 
 def _stage_of(audit):
-    return audit.history.stored.table.stage
+    return audit.replay.stored.table.stage

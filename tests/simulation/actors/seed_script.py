@@ -2,35 +2,35 @@
 
 import asyncio
 
-from tests.simulation.meetings import Friends, Searchers
-from tests.simulation.mischief import make_mischief
-from tests.simulation.sitting import Sitting
+from tests.simulation.actors.chatless_scripts import FindScript, InviteScript
+from tests.simulation.actors.mischief import make_mischief
+from tests.simulation.actors.table_script import TableScript
 
 JUMPS = (10, 120, 3600, -10, -120, -3600)
 
 
-class Evening:
+class SeedScript:
     def __init__(self, cast, cloud, audits):
         self.plan, self.cast, self.cloud = cast.plan, cast, cloud
         self.weather, self.rng = cast.weather, cast.rng
         self.audits = audits
-        kinds = {"invite": Friends, "find": Searchers}
-        self._sittings = [
-            kinds.get(circle.plan.place, Sitting)(self, circle, audits.get(circle.name))
+        kinds = {"invite": InviteScript, "find": FindScript}
+        self._scripts = [
+            kinds.get(circle.plan.place, TableScript)(self, circle, audits.get(circle.name))
             for circle in cast.circles
         ]
-        self._storm_left = self.plan.storm * len(self._sittings)
+        self._storm_left = self.plan.storm * len(self._scripts)
 
     async def run(self):
         weather, cloud = self.weather, self.cloud
         await self._gather()
-        await asyncio.gather(*(sitting.play() for sitting in self._sittings))
+        await asyncio.gather(*(script.play() for script in self._scripts))
         self._calm_down()
         await asyncio.sleep(max(weather.clear_at - weather.clock(), 1))
         # What is said for the sake of one table is a sign of life at the others.
         while True:
-            tables = [Sitting(self, audit.drawn_as, audit) for audit in self.audits.values()]
-            await asyncio.gather(*(sitting.fall_silent() for sitting in tables))
+            tables = [TableScript(self, audit.drawn_as, audit) for audit in self.audits.values()]
+            await asyncio.gather(*(script.fall_silent() for script in tables))
             if cloud.updates:
                 await asyncio.wait(cloud.updates)
             if not cloud.updates and not any(cloud.wakeups.values()):

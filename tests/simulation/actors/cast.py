@@ -4,8 +4,8 @@ import asyncio
 import re
 from contextvars import Context
 
-from tests.simulation import english
-from tests.simulation.weather import Move, running
+from tests.simulation.faulty_world.weather import Move, running
+from tests.simulation.model import english
 
 NAMES = ("Ada", "Ben", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo")
 _ARABIC_DIGITS = str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")

@@ -1,13 +1,13 @@
-"""One table's evening: its lobbies, its games, and its falling silent."""
+"""What people do at one table: its lobbies, its games, and its falling silent."""
 
 import asyncio
 
 from engine.table.state import Game, Lobby, Split
-from tests.simulation.audit import TELLING_GRACE
-from tests.simulation.cast import buttons_for, table_of
-from tests.simulation.mischief import comes_back
+from tests.simulation.actors.cast import buttons_for, table_of
+from tests.simulation.actors.mischief import comes_back
+from tests.simulation.checks.table_audit import TELLING_GRACE
+from tests.simulation.faulty_world.weather import Violation
 from tests.simulation.plan import DAY
-from tests.simulation.weather import Violation
 
 MOST_LOBBY_TRIES = 12
 MOST_GLANCES = 5000
@@ -15,17 +15,17 @@ MOST_GLANCES = 5000
 LAST_WAKEUPS, LAST_WAKEUPS_IF_LOST = 30, 300
 
 
-class Sitting:
+class TableScript:
     """It looks at the stored table to decide what people do next, but judges nothing by it."""
 
-    def __init__(self, evening, circle, audit=None):
-        self.evening, self.audit, self.circle = evening, audit, circle
-        self.plan, self.cast, self.cloud = evening.plan, evening.cast, evening.cloud
-        self.weather, self.rng = evening.weather, evening.rng
+    def __init__(self, seed_script, circle, audit=None):
+        self.seed_script, self.audit, self.circle = seed_script, audit, circle
+        self.plan, self.cast, self.cloud = seed_script.plan, seed_script.cast, seed_script.cloud
+        self.weather, self.rng = seed_script.weather, seed_script.rng
 
     @property
     def stage(self):
-        return self.audit.history.stored.table.stage
+        return self.audit.replay.stored.table.stage
 
     async def play(self):
         plan = self.circle.plan
@@ -49,7 +49,7 @@ class Sitting:
                 circle.commands(circle.admin, "/begin")
             await asyncio.sleep(1 + 2 * tries)
             if self.rng.random() < 0.3:
-                self.evening.stir(self.circle)
+                self.seed_script.stir(self.circle)
 
     def _is_ready(self, lobby, tries):
         has_waited = not self._take_seats(lobby) or tries > MOST_LOBBY_TRIES // 2
@@ -66,7 +66,7 @@ class Sitting:
             if table_of(button) == circle.name
         ]
         for person in missing:
-            if person.id in self.audit.history.stored.table.expected:
+            if person.id in self.audit.replay.stored.table.expected:
                 cast.says(person, f"/start join_{circle.name}")
             elif (
                 joins
@@ -86,10 +86,10 @@ class Sitting:
         for _ in range(MOST_GLANCES):
             if not isinstance(self.stage, Split):
                 return
-            audits = self.evening.audits.values()
+            audits = self.seed_script.audits.values()
             parts = (a for a in audits if a.drawn_as is self.circle and a.circle.key.part)
             await asyncio.gather(
-                *(Sitting(self.evening, self.circle, a)._see_game_through() for a in parts)
+                *(TableScript(self.seed_script, self.circle, a)._see_game_through() for a in parts)
             )
             await asyncio.sleep(1)
             self.audit.check_not_stuck()
@@ -101,7 +101,7 @@ class Sitting:
         for _ in range(MOST_GLANCES):
             if not isinstance(game := self.stage, Game):
                 return
-            idle = self.weather.clock() - self.audit.history.changed_at
+            idle = self.weather.clock() - self.audit.replay.changed_at
             if idle > 8 * DAY:
                 raise Violation("An idle game has not expired")
             # People never prod a game that is running on a timer: it must move by itself. In the
@@ -112,7 +112,7 @@ class Sitting:
                 self._prod(game)
             await asyncio.sleep(max(pace, 1, idle / 3))
             self.audit.check_not_stuck()
-            self.evening.stir(self.circle)
+            self.seed_script.stir(self.circle)
         raise Violation("The game does not end")
 
     def _prod(self, game):
@@ -128,9 +128,9 @@ class Sitting:
 
     async def fall_silent(self):
         """A late update may yet open a lobby or begin a game. Those too must come to an end."""
-        weather, history, cloud, name = (
+        weather, replay, cloud, name = (
             self.weather,
-            self.audit.history,
+            self.audit.replay,
             self.cloud,
             self.audit.circle.name,
         )
@@ -141,7 +141,7 @@ class Sitting:
             await self._see_game_through()
             if was_open or self.stage:
                 woken_when_dead = cloud.woken[name]
-            if self.stage and weather.clock() > history.changed_at + 8 * DAY:
+            if self.stage and weather.clock() > replay.changed_at + 8 * DAY:
                 raise Violation("An idle lobby has not expired")
             if cloud.woken[name] > woken_when_dead + most:
                 raise Violation("A dead table keeps waking up")

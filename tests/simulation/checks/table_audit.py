@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from engine.table.state import Game, Lobby, Split
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, Missed
 from infra.clock import SLACK
-from tests.simulation import english
-from tests.simulation.aliases import unmasked
-from tests.simulation.cast import question_of
-from tests.simulation.fairness import Fairness
-from tests.simulation.history import History
-from tests.simulation.listener import Listener
+from tests.simulation.actors.cast import question_of
+from tests.simulation.checks.fairness import Fairness
+from tests.simulation.checks.message_order import Listener
+from tests.simulation.faulty_world.weather import Move, Violation, running
+from tests.simulation.inside_bot.aliases import unmasked
+from tests.simulation.model import english
+from tests.simulation.model.replay import Replay
 from tests.simulation.plan import START_TIMES
-from tests.simulation.weather import Move, Violation, running
 
 GROUP_LIMIT = 20
 LARGEST_ROOM = 16_000
@@ -31,12 +31,12 @@ SMALL_NUMBERS = range(11)
 _ENDS_WATCHING = re.compile(r"watch|leave|/forget|/invite new|/kick|blocks")
 
 
-class Audit:
+class TableAudit:
     def __init__(self, weather, circle):
         self.weather, self.circle, self.cast = weather, circle, circle.cast
         self.drawn_as = circle
-        self.history = History(weather, circle.name, self.cast.names, self._name_of, self.announce)
-        self.fairness = Fairness(weather, self.cast, self.history, circle.name)
+        self.replay = Replay(weather, circle.name, self.cast.names, self._name_of, self.announce)
+        self.fairness = Fairness(weather, self.cast, self.replay, circle.name)
         self.listeners = {person.id: Listener(person.name) for person in self.cast.people}
         if circle.group:
             self.listeners[TABLE_CHAT] = Listener("The group")
@@ -44,7 +44,7 @@ class Audit:
         self._group_sends = defaultdict(list)
 
     def on_write(self, item):
-        before, stored = self.history.stored, TABLES.open(item, 0).value
+        before, stored = self.replay.stored, TABLES.open(item, 0).value
         if self.cast.forgotten:
             stored = replace(stored, table=unmasked(stored.table, self.cast.shy.id))
         self.weather.note(f"saves version {item.version} of {self.circle.name}")
@@ -52,7 +52,7 @@ class Audit:
             raise Violation(f"The table's item has grown to {len(item.data)} bytes")
         self.check_not_stuck()
         _check_gaps(before.outbox, stored.outbox)
-        self.history.observe(stored, running.get().errand)
+        self.replay.observe(stored, running.get().errand)
         game = stored.table.stage if isinstance(stored.table.stage, Game) else None
         self.fairness.on_write(game)
         self._check_deadline(game)
@@ -113,55 +113,55 @@ class Audit:
 
     def on_text(self, chat, text):
         """Check that the text is true and tells no secret. Returns the outcomes in it."""
-        history, errand = self.history, running.get().errand
+        replay, errand = self.replay, running.get().errand
         me = self.cast.names.get(chat, "")
         reading = english.read(text, lambda name: self._known(english.bare_name(name, me)))
         whole = reading.outcomes[:-1] if self._is_cut_short(text, reading) else reading.outcomes
         reading.outcomes[:] = map(self._with_names_restored, whole)
         for said, true in (
             (reading.outcomes, self._outcomes),
-            (reading.rows, history.rows_seen),
-            (reading.revealed, history.revealed),
+            (reading.rows, replay.rows_seen),
+            (reading.revealed, replay.revealed),
         ):
             if untrue := [fact for fact in said if fact not in true]:
                 raise Violation(f"A message shows {untrue[0]}, which has not happened")
-        is_secret = history.match and not history.match.options.draft
+        is_secret = replay.match and not replay.match.options.draft
         if is_secret and (cards := set(reading.other_cards).difference(SMALL_NUMBERS)):
-            secrets = cards & set().union(*history.deals[-1].hands.values())
+            secrets = cards & set().union(*replay.deals[-1].hands.values())
             secrets = secrets.difference(*self._hands_of(chat), *(d.public for d in self._deals()))
             if secrets := secrets - {errand.move and errand.move.number}:
                 raise Violation(f"A message gives away {secrets}")
         if confirmed := english.acknowledged(text):
             move = Move(confirmed[0], chat, confirmed[1])
-            if history.stood_until.get(move, -math.inf) < errand.since:
+            if replay.stood_until.get(move, -math.inf) < errand.since:
                 raise Violation(f"{move} was acknowledged, but not stored")
             self.weather.tally["seen", "moves acknowledged"] += 1
         return reading.outcomes
 
     def check_not_stuck(self):
-        game, now = self.history.stored.table.stage, self.weather.clock()
+        game, now = self.replay.stored.table.stage, self.weather.clock()
         if isinstance(game, Lobby) and game.hostless:
-            due = self.history.changed_at + (LONGEST_SEARCH if game.deals_at is None else 60)
+            due = self.replay.changed_at + (LONGEST_SEARCH if game.deals_at is None else 60)
             if now > max(due, self.weather.clear_at) + TIMER_GRACE:
                 raise Violation(f"{self.circle.name} is stuck: its searchers are stranded")
         elif isinstance(game, Lobby) and game.deals_at:
             if (
                 now
-                > max(self.history.changed_at + max(START_TIMES), self.weather.clear_at)
+                > max(self.replay.changed_at + max(START_TIMES), self.weather.clear_at)
                 + TIMER_GRACE
             ):
                 raise Violation(f"{self.circle.name} is stuck: its start time has passed")
         elif isinstance(game, Split) and game.orders:
-            if now > max(self.history.changed_at, self.weather.clear_at) + TIMER_GRACE:
+            if now > max(self.replay.changed_at, self.weather.clear_at) + TIMER_GRACE:
                 raise Violation(f"{self.circle.name} is stuck: its tables have not been told")
         elif isinstance(game, Game) and not game.halt:
             thinking = any(player < 0 for player in game.awaited)
-            due = self.history.changed_at if thinking else game.prompt.deadline
+            due = self.replay.changed_at if thinking else game.prompt.deadline
             if due is None and game.options.timer:
                 raise Violation("A timed game has no deadline")
             if due and now > max(due, self.weather.clear_at) + TIMER_GRACE:
                 raise Violation(f"{self.circle.name} is stuck: it is {now - due:.0f} s overdue")
-            if now > max(self.history.changed_at, self.weather.clear_at) + TELLING_GRACE:
+            if now > max(self.replay.changed_at, self.weather.clear_at) + TELLING_GRACE:
                 self._check_asked(game)
         if now > self.weather.clear_at + TELLING_GRACE:
             self.check_told(now - TELLING_GRACE)
@@ -186,12 +186,12 @@ class Audit:
         if chat == TABLE_CHAT:
             return self.circle.group_is_lost
         # Someone who has blocked the bot stays out of reach until it next hears from them.
-        person = self.history.stored.people.get(chat)
+        person = self.replay.stored.people.get(chat)
         return chat in self.cast.ever_unreachable and (person is None or person.blocked)
 
     def _deals(self):
         """Those that the running handler may have seen as the current one."""
-        return [deal for deal in self.history.deals if deal.until >= running.get().errand.since]
+        return [deal for deal in self.replay.deals if deal.until >= running.get().errand.since]
 
     def _hands_of(self, chat):
         return [deal.hands.get(chat, ()) for deal in self._deals()]
@@ -208,7 +208,7 @@ class Audit:
 
     def _with_names_restored(self, outcome):
         """A finished table forgets whoever has moved on, and then calls them a former player."""
-        stored = self.history.stored
+        stored = self.replay.stored
         if outcome in self._outcomes or stored.table.stage:
             return outcome
         gone = {name for person, name in self.cast.names.items() if person not in stored.people}

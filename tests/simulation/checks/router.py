@@ -3,17 +3,18 @@
 from engine.table.seats import players_at
 from handlers.stored.stored_table import TABLE_CHAT, TABLES
 from handlers.venues import TableKey
-from tests.simulation import english, splits
-from tests.simulation.audit import Audit
-from tests.simulation.cast import buttons_for, table_of
-from tests.simulation.erasure import Erasure
-from tests.simulation.weather import Violation, running
+from tests.simulation.actors.cast import buttons_for, table_of
+from tests.simulation.checks import splits
+from tests.simulation.checks.table_audit import TableAudit
+from tests.simulation.faulty_world.weather import Violation, running
+from tests.simulation.inside_bot.erasure import Erasure
+from tests.simulation.model import english
 
 
-class Auditor:
+class Router:
     def __init__(self, weather, cast):
         self.weather, self.cast = weather, cast
-        self.audits = {c.name: Audit(weather, c) for c in cast.circles if not c.has_no_chat}
+        self.audits = {c.name: TableAudit(weather, c) for c in cast.circles if not c.has_no_chat}
         self._erasure = Erasure(weather, cast.shy)
         self._by_key = {TABLES.key(name): audit for name, audit in self.audits.items()}
 
@@ -25,11 +26,11 @@ class Auditor:
             fitting = [circle for circle in self.cast.circles if circle.plan.place == place]
             meant = (circle for circle in fitting if circle.name == running.get().errand.table)
             circle = next(meant, fitting[0])
-            self.audits[name] = self._by_key[key] = Audit(self.weather, circle.at(name))
+            self.audits[name] = self._by_key[key] = TableAudit(self.weather, circle.at(name))
             self.audits[name].drawn_as = circle
         elif key not in self._by_key and kind == TABLES.owner and TableKey.parse(name).part:
             circle = self.audits[str(TableKey.parse(name).whole)].circle
-            self.audits[name] = self._by_key[key] = Audit(self.weather, circle.at(name))
+            self.audits[name] = self._by_key[key] = TableAudit(self.weather, circle.at(name))
             self.audits[name].drawn_as = circle
         return self._by_key.get(key)
 
@@ -40,7 +41,7 @@ class Auditor:
         }
 
     def _check_seated_once(self):
-        public = (a.history.stored.table.stage for n, a in self.audits.items() if n[0] == "p")
+        public = (a.replay.stored.table.stage for n, a in self.audits.items() if n[0] == "p")
         seated = [player for stage in public if stage for player in players_at(stage) if player > 0]
         if len(seated) > len(set(seated)):
             raise Violation("Someone sits at two public tables")
@@ -51,7 +52,7 @@ class Auditor:
 
     def on_write(self, item):
         if audit := self._by_key.get(item.key):
-            before, whole = audit.history.stored, self.audits[str(audit.circle.key.whole)]
+            before, whole = audit.replay.stored, self.audits[str(audit.circle.key.whole)]
             audit.fairness.orders = splits.orders_waiting(whole)
             audit.on_write(item)
             if audit is whole:

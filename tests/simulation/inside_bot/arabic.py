@@ -12,7 +12,7 @@ import polib
 
 from handlers import locales
 from handlers.languages import catalogue
-from tests.simulation.english import MARKS
+from tests.simulation.model.english import MARKS
 
 _LETTER = re.compile("[\u0600-\u06ff]")
 _EMOJI = re.compile("[\U0001f300-\U0001faff] ")

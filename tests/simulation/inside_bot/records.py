@@ -5,7 +5,7 @@ from collections import defaultdict
 from handlers.stored.league import LEAGUES, Member
 from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
-from tests.simulation.weather import Violation
+from tests.simulation.faulty_world.weather import Violation
 
 
 def check_records(cast, audits, items):
@@ -13,8 +13,8 @@ def check_records(cast, audits, items):
         return repository.open(items.get(repository.key(name)), 0).value
 
     def check(person, record, counted_in):
-        games = sum(audit.history.games[person.id] for audit in counted_in)
-        expected = games, sum(audit.history.wins[person.id] for audit in counted_in)
+        games = sum(audit.replay.games[person.id] for audit in counted_in)
+        expected = games, sum(audit.replay.wins[person.id] for audit in counted_in)
         counted = (record.games, record.wins) if record else (0, 0)
         erased = person.id in cast.forgotten and counted <= expected
         if counted != expected and not erased:
@@ -33,6 +33,6 @@ def check_records(cast, audits, items):
         points = {season.entrants[rank.entrant].player: rank.points for rank in season.standings()}
         for person in cast.people if season.number else ():
             counted = points.get(person.id, 0)
-            expected = sum(audit.history.points[person.id] for audit in in_group)
+            expected = sum(audit.replay.points[person.id] for audit in in_group)
             if counted != expected and not (person.id in cast.forgotten and counted < expected):
                 raise Violation(f"{person.name}'s points in the season: {counted}, not {expected}")

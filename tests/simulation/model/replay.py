@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from engine.table.state import Game
 from handlers.stored.stored_table import TABLE_CHAT, StoredTable
 from infra.clock import PRECISE
-from tests.simulation import rules
-from tests.simulation.effects import Effects, of_commands
-from tests.simulation.weather import Move, Violation
+from tests.simulation.faulty_world.weather import Move, Violation
+from tests.simulation.model import rules
+from tests.simulation.model.effects import Effects, of_commands
 
 LAST_TURN = 9
 
@@ -41,7 +41,7 @@ class Match:
     left: set[int] = field(default_factory=set)
 
 
-class History:
+class Replay:
     def __init__(self, weather, table, names, name_of, announce):
         self._names = names
         self.weather, self._name_of, self._announce = weather, name_of, announce

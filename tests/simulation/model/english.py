@@ -29,7 +29,7 @@ GAP = ("gap",)
 
 class Reading(NamedTuple):
     outcomes: list
-    """In the form that `History` gives them, or GAP."""
+    """In the form that `Replay` gives them, or GAP."""
     rows: list
     revealed: list
     """(card, name) for the cards that lie open while a row is chosen."""
