@@ -11,8 +11,9 @@ from random import Random
 from typing import NamedTuple
 
 from playground.telegram import Tap
-from tests.simulation.actors.cast import NAMES, buttons_for
+from tests.simulation.actors.cast import NAMES
 from tests.simulation.model import english
+from tests.simulation.model.buttons import buttons_for
 
 # Far more than any of these takes, so that a busy machine fails no test.
 PATIENCE = 400

@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from tests.processes.hosts import OnLambda, Polling
 from tests.processes.party import Party, side_by_side, until
-from tests.simulation.actors.cast import NAMES, table_of
+from tests.simulation.actors.cast import NAMES
 from tests.simulation.model import english
+from tests.simulation.model.buttons import table_of
 
 
 def two_players(host):

@@ -16,9 +16,11 @@ from tests.simulation.checks.router import Router
 from tests.simulation.clock import VirtualLoop
 from tests.simulation.faulty_world.cloud import Cloud
 from tests.simulation.faulty_world.services import FaultyStore, FaultyWire
-from tests.simulation.faulty_world.weather import Violation, Weather, running
+from tests.simulation.faulty_world.weather import Weather
 from tests.simulation.inside_bot import arabic
 from tests.simulation.inside_bot.records import check_records
+from tests.simulation.model.errand import running
+from tests.simulation.model.promises import Violation
 from tests.simulation.plan import draw_plan
 
 TRACE_SHOWN = 80

@@ -4,8 +4,9 @@ import asyncio
 import re
 from contextvars import Context
 
-from tests.simulation.faulty_world.weather import Move, running
 from tests.simulation.model import english
+from tests.simulation.model.buttons import buttons_for, question_of, table_of
+from tests.simulation.model.errand import Move, running
 
 NAMES = ("Ada", "Ben", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo")
 _ARABIC_DIGITS = str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")
@@ -119,19 +120,6 @@ class Cast:
         else:
             self.taps(person, message, button)
         return button
-
-
-def buttons_for(message, *commands):
-    return [b for b in message.buttons if b.get("callback_data", "").split(":")[0] in commands]
-
-
-def table_of(button):
-    return button.get("callback_data", ":").split(":")[1]
-
-
-def question_of(button):
-    """The game and the prompt that a move's button was made for."""
-    return tuple(int(number, 16) for number in button["callback_data"].split(":")[2:4])
 
 
 def _meaning(person, button):

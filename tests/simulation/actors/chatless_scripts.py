@@ -5,7 +5,7 @@ import re
 
 from engine.table.state import Game, Lobby
 from tests.simulation.actors.table_script import MOST_LOBBY_TRIES, TableScript
-from tests.simulation.faulty_world.weather import Violation
+from tests.simulation.model.promises import Violation
 
 
 class InviteScript(TableScript):

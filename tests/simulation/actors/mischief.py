@@ -1,6 +1,6 @@
 """What people, admins and Telegram get up to in the middle of a game."""
 
-from tests.simulation.actors.cast import buttons_for
+from tests.simulation.model.buttons import buttons_for
 
 QUESTIONS = ("/rows", "/who", "/scores", "/cards", "/stats", "/top", "/record", "/options")
 FOR_A_GROUP = ("/notify", "/notify always", "/lobby", "/join")

@@ -3,10 +3,9 @@
 import asyncio
 
 from engine.table.state import Game, Lobby, Split
-from tests.simulation.actors.cast import buttons_for, table_of
 from tests.simulation.actors.mischief import comes_back
-from tests.simulation.checks.table_audit import TELLING_GRACE
-from tests.simulation.faulty_world.weather import Violation
+from tests.simulation.model.buttons import buttons_for, table_of
+from tests.simulation.model.promises import TELLING_GRACE, Violation
 from tests.simulation.plan import DAY
 
 MOST_LOBBY_TRIES = 12

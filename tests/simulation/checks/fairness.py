@@ -7,7 +7,8 @@ import math
 import re
 from collections import Counter
 
-from tests.simulation.faulty_world.weather import Violation, running
+from tests.simulation.model.errand import running
+from tests.simulation.model.promises import Violation
 
 # The bot counts in whole seconds.
 ROUNDING = 2

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tests.simulation.faulty_world.weather import Violation
 from tests.simulation.model.english import GAP
+from tests.simulation.model.promises import Violation
 
 
 @dataclass

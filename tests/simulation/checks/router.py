@@ -3,12 +3,13 @@
 from engine.table.seats import players_at
 from handlers.stored.stored_table import TABLE_CHAT, TABLES
 from handlers.venues import TableKey
-from tests.simulation.actors.cast import buttons_for, table_of
 from tests.simulation.checks import splits
 from tests.simulation.checks.table_audit import TableAudit
-from tests.simulation.faulty_world.weather import Violation, running
 from tests.simulation.inside_bot.erasure import Erasure
 from tests.simulation.model import english
+from tests.simulation.model.buttons import buttons_for, table_of
+from tests.simulation.model.errand import running
+from tests.simulation.model.promises import Violation
 
 
 class Router:

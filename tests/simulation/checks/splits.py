@@ -2,7 +2,7 @@
 
 from engine.table.state import Game, Lobby, Split
 from handlers.stored.stored_table import TABLE_CHAT
-from tests.simulation.faulty_world.weather import Violation
+from tests.simulation.model.promises import Violation
 
 
 def check_whole(audit, before, parts):

@@ -9,23 +9,24 @@ from msgspec.structs import replace
 from engine.table.state import Game, Lobby, Split
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, Missed
 from infra.clock import SLACK
-from tests.simulation.actors.cast import question_of
 from tests.simulation.checks.fairness import Fairness
 from tests.simulation.checks.message_order import Listener
-from tests.simulation.faulty_world.weather import Move, Violation, running
 from tests.simulation.inside_bot.aliases import unmasked
 from tests.simulation.model import english
+from tests.simulation.model.buttons import question_of
+from tests.simulation.model.errand import Move, running
+from tests.simulation.model.promises import (
+    GROUP_LIMIT,
+    LARGEST_ROOM,
+    LONGEST_EXTRA_TIME,
+    LONGEST_SEARCH,
+    TELLING_GRACE,
+    TIMER_GRACE,
+    Violation,
+)
 from tests.simulation.model.replay import Replay
 from tests.simulation.plan import START_TIMES
 
-GROUP_LIMIT = 20
-LARGEST_ROOM = 16_000
-# After the last trouble: a lease, then a minute of the group's budget, and some slack.
-TIMER_GRACE = 100
-# A chat that kept failing is tried only every 15 minutes.
-TELLING_GRACE = 900 + TIMER_GRACE
-LONGEST_EXTRA_TIME = 480
-LONGEST_SEARCH = 600
 # Rounds, turns, rows and places are counted with these, so in free text they prove nothing.
 SMALL_NUMBERS = range(11)
 _ENDS_WATCHING = re.compile(r"watch|leave|/forget|/invite new|/kick|blocks")

@@ -14,7 +14,8 @@ from infra.clock import Clock
 from infra.settings import Settings
 from infra.wakeups import LONGEST_DELAY, QueueUnavailable
 from tests.simulation.faulty_world.services import faulty_offload
-from tests.simulation.faulty_world.weather import Crash, Errand, Invocation, running
+from tests.simulation.faulty_world.weather import Crash
+from tests.simulation.model.errand import Errand, Invocation, running
 from tests.world import function_url_event
 
 VISIBILITY_TIMEOUT = 90

@@ -14,7 +14,7 @@ from engine.computer.position import Level
 from infra.aws import HURRIED
 from infra.connection import CALL_TIMEOUT, DatedRequest
 from infra.store import Conflict, StoreUnavailable
-from tests.simulation.faulty_world.weather import running
+from tests.simulation.model.errand import running
 
 
 class FaultyStore:

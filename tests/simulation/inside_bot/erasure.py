@@ -6,8 +6,9 @@ import zlib
 
 from msgspec import msgpack
 
-from tests.simulation.faulty_world.weather import Violation, running
 from tests.simulation.model import english
+from tests.simulation.model.errand import running
+from tests.simulation.model.promises import Violation
 
 _ASKS_TO_BE_KEPT = re.compile(r"(/|taps |/start )(new|again|join|notify|invite|find|watch)")
 

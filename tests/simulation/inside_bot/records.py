@@ -5,7 +5,7 @@ from collections import defaultdict
 from handlers.stored.league import LEAGUES, Member
 from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
-from tests.simulation.faulty_world.weather import Violation
+from tests.simulation.model.promises import Violation
 
 
 def check_records(cast, audits, items):

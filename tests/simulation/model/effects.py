@@ -1,7 +1,7 @@
 """What each update did at one table, so that none does it twice."""
 
 from engine.table.state import Game, Halt, Lobby
-from tests.simulation.faulty_world.weather import Violation
+from tests.simulation.model.promises import Violation
 
 
 class Effects:

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 from engine.table.state import Game
 from handlers.stored.stored_table import TABLE_CHAT, StoredTable
 from infra.clock import PRECISE
-from tests.simulation.faulty_world.weather import Move, Violation
 from tests.simulation.model import rules
 from tests.simulation.model.effects import Effects, of_commands
+from tests.simulation.model.errand import Move
+from tests.simulation.model.promises import Violation
 
 LAST_TURN = 9
 

@@ -1,0 +1,14 @@
+"""The limits that the bot promises to keep, and what a check raises when it does not."""
+
+GROUP_LIMIT = 20
+LARGEST_ROOM = 16_000
+# After the last trouble: a lease, then a minute of the group's budget, and some slack.
+TIMER_GRACE = 100
+# A chat that kept failing is tried only every 15 minutes.
+TELLING_GRACE = 900 + TIMER_GRACE
+LONGEST_EXTRA_TIME = 480
+LONGEST_SEARCH = 600
+
+
+class Violation(Exception):
+    """A promise was broken."""
