@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import operator
 import re
 import traceback
 from random import Random
@@ -15,9 +16,10 @@ from tests.simulation.actors.seed_script import SeedScript
 from tests.simulation.checks.router import Router
 from tests.simulation.clock import VirtualLoop
 from tests.simulation.faulty_world.cloud import Cloud
-from tests.simulation.faulty_world.services import FaultyStore, FaultyWire
+from tests.simulation.faulty_world.store import FaultyStore
 from tests.simulation.faulty_world.weather import Weather
-from tests.simulation.inside_bot import arabic
+from tests.simulation.faulty_world.wire import FaultyWire
+from tests.simulation.inside_bot import arabic, shortcuts
 from tests.simulation.inside_bot.records import check_records
 from tests.simulation.model.errand import running
 from tests.simulation.model.promises import Violation
@@ -61,7 +63,7 @@ class Simulation:
             self.store,
             FaultyWire(weather, self.telegram, thorough=thorough),
             self.telegram,
-            thorough=thorough,
+            compute=operator.call if thorough else shortcuts.cheaply,
             on_reply=self._take_reply,
             on_error=self._fail,
         )

@@ -21,7 +21,7 @@ from infra.faults import CallFailed
 from infra.wakeups import Wakeup
 from tests.simulation import simulation
 from tests.simulation.actors import mischief
-from tests.simulation.faulty_world.services import FaultyStore
+from tests.simulation.faulty_world.store import FaultyStore
 from tests.simulation.plan import TablePlan, draw_plan
 from tests.simulation.simulation import Failure, simulate
 

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from tests.simulation.actors.chatless_scripts import FindScript, InviteScript
+from tests.simulation.actors.find_script import FindScript
+from tests.simulation.actors.invite_script import InviteScript
 from tests.simulation.actors.mischief import make_mischief
 from tests.simulation.actors.table_script import TableScript
 

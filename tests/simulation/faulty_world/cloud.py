@@ -13,7 +13,6 @@ from handlers.wakeup import wake
 from infra.clock import Clock
 from infra.settings import Settings
 from infra.wakeups import LONGEST_DELAY, QueueUnavailable
-from tests.simulation.faulty_world.services import faulty_offload
 from tests.simulation.faulty_world.weather import Crash
 from tests.simulation.model.errand import Errand, Invocation, running
 from tests.world import function_url_event
@@ -24,7 +23,7 @@ LATEST_REPEAT = 600
 
 
 class Cloud:
-    def __init__(self, weather, store, wire, telegram, *, thorough, on_reply, on_error):
+    def __init__(self, weather, store, wire, telegram, *, compute, on_reply, on_error):
         self.weather, self.store, self._wire = weather, store, wire
         self._settings, self._on_reply, self._on_error = (
             Settings(telegram.token),
@@ -32,7 +31,7 @@ class Cloud:
             on_error,
         )
         self._account = telegram.account
-        self._offload = faulty_offload(weather, thorough=thorough)
+        self._compute = compute
         self._warm = []
         self._numbers = itertools.count(1)
         self._migrations = {}
@@ -143,6 +142,10 @@ class Cloud:
         self.weather.tally["seen", "handlers short of allowance"] += bot.allowance.is_short
         self._warm.append(bot)
         return succeeded
+
+    async def _offload(self, work):
+        await self.weather.before("computing", 0.1)
+        return self._compute(work)
 
     def _cold_start(self):
         return build_bot(

@@ -1,11 +1,10 @@
-"""The scripts of tables with no chat: friends who pass a link, and strangers who search."""
+"""What friends do who meet by the link from /invite. Their table has no chat of its own."""
 
 import asyncio
 import re
 
 from engine.table.state import Game, Lobby
 from tests.simulation.actors.table_script import MOST_LOBBY_TRIES, TableScript
-from tests.simulation.model.promises import Violation
 
 
 class InviteScript(TableScript):
@@ -58,34 +57,3 @@ class InviteScript(TableScript):
         pattern = rf"start=(join_{self.audit.circle.name}-\w+)"
         if links := re.findall(pattern, " ".join(self.cast.links)):
             self.cast.says(person, f"/start {links[-1]}")
-
-
-class FindScript(TableScript):
-    async def play(self):
-        for _ in range(self.circle.plan.games):
-            for person in self.circle.people:
-                wait = self.rng.choice((0, 0, 0, self.rng.uniform(0, 90)))
-                self.cast.later(wait, self.circle.commands, person, "/find")
-            await self._see_tables_through()
-
-    async def _see_tables_through(self):
-        until = self.weather.clock() + 95
-        while self.weather.clock() < until or self._open_tables:
-            if games := [a for a in self._open_tables if isinstance(_stage_of(a), Game)]:
-                self.audit = games[0]
-                await self._see_game_through()
-            for audit in self._open_tables:
-                audit.check_not_stuck()
-            if self.weather.clock() > until + 30 * 86400:
-                raise Violation("The search does not end")
-            await asyncio.sleep(max(self.plan.pace, 3))
-            if self.rng.random() < 0.3:
-                self.seed_script.stir(self.circle)
-
-    @property
-    def _open_tables(self):
-        return [a for name, a in self.seed_script.audits.items() if name[0] == "p" and _stage_of(a)]
-
-
-def _stage_of(audit):
-    return audit.replay.stored.table.stage
