@@ -20,7 +20,9 @@ from tests.simulation.faulty_world.store import FaultyStore
 from tests.simulation.faulty_world.weather import Weather
 from tests.simulation.faulty_world.wire import FaultyWire
 from tests.simulation.inside_bot import arabic, shortcuts
+from tests.simulation.inside_bot.erasure import Erasure
 from tests.simulation.inside_bot.records import check_records
+from tests.simulation.inside_bot.tables import TableReader
 from tests.simulation.model.errand import running
 from tests.simulation.model.promises import Violation
 from tests.simulation.plan import draw_plan
@@ -56,8 +58,10 @@ class Simulation:
         self.cast = Cast(self.plan, weather, self.telegram)
         for table in self.plan.tables:
             self.cast.circles.append(Circle(self.cast, table))
-        self.router = router = Router(weather, self.cast)
-        self.store = FaultyStore(weather, router.on_read, self._watched(router.on_write))
+        self._erasure = Erasure(weather, self.cast.shy)
+        self.router = Router(weather, self.cast, self._erasure)
+        self._tables = TableReader(self.cast, self.router)
+        self.store = FaultyStore(weather, self._tables.on_read, self._watched(self._on_write))
         self.cloud = Cloud(
             weather,
             self.store,
@@ -119,6 +123,10 @@ class Simulation:
                 self._fail(cause)
 
         return watched
+
+    def _on_write(self, item):
+        self._tables.on_write(item)
+        self._erasure.on_write(item)
 
     def _on_call(self, method, parameters, status, body):
         chat = int(parameters.get("chat_id", 0))

@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from handlers.venues import TableKey
+from tests.simulation.model.table_name import TableName
 
 
 class Circle:
@@ -11,12 +11,12 @@ class Circle:
         self.people = [cast.people[index] for index in plan.people]
         self.watchers = [cast.people[index] for index in plan.watchers]
         self.admin, self._group = self.people[0], None
-        self.key = TableKey(self.admin.id)
+        self.key = TableName(self.admin.id)
         self.group_is_lost = False
         self.has_no_chat = plan.place in ("invite", "find")
         """Then its tables are known only once the bot has made them."""
         if self.has_no_chat:
-            self.key = TableKey(0, code=f"{plan.place} {len(cast.circles) + 1}")
+            self.key = TableName(0, code=f"{plan.place} {len(cast.circles) + 1}")
         elif plan.place != "solo":
             self._find_group()
         self.name = str(self.key)
@@ -24,7 +24,7 @@ class Circle:
     def at(self, name):
         """The same people, at one of their tables that has no chat."""
         circle = copy(self)
-        circle.key, circle.name, circle._group = TableKey.parse(name), name, None
+        circle.key, circle.name, circle._group = TableName.parse(name), name, None
         return circle
 
     def _find_group(self):
@@ -41,7 +41,7 @@ class Circle:
         self._group.members.update(person.id for person in self.watchers)
         if self._group.kind == "forum":
             self.admin.open_topic(self._group, f"Cards {number}")
-        self.key = TableKey(self._group.id, max(self._group.topics, default=None))
+        self.key = TableName(self._group.id, max(self._group.topics, default=None))
 
     @property
     def group(self):

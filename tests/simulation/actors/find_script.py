@@ -2,9 +2,9 @@
 
 import asyncio
 
-from engine.table.state import Game
 from tests.simulation.actors.table_script import TableScript
 from tests.simulation.model.promises import Violation
+from tests.simulation.model.snapshot import Game
 
 
 class FindScript(TableScript):
@@ -35,4 +35,4 @@ class FindScript(TableScript):
 
 
 def _stage_of(audit):
-    return audit.replay.stored.table.stage
+    return audit.replay.stored.stage

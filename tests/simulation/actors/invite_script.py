@@ -3,14 +3,14 @@
 import asyncio
 import re
 
-from engine.table.state import Game, Lobby
 from tests.simulation.actors.table_script import MOST_LOBBY_TRIES, TableScript
+from tests.simulation.model.snapshot import Game, Lobby
 
 
 class InviteScript(TableScript):
     @property
     def stage(self):
-        self.audit = next((a for a in self._tables if a.replay.stored.table.last_id), None)
+        self.audit = next((a for a in self._tables if a.replay.stored.last_id), None)
         return self.audit and super().stage
 
     @property

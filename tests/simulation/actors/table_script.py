@@ -2,10 +2,10 @@
 
 import asyncio
 
-from engine.table.state import Game, Lobby, Split
 from tests.simulation.actors.mischief import comes_back
 from tests.simulation.model.buttons import buttons_for, table_of
 from tests.simulation.model.promises import TELLING_GRACE, Violation
+from tests.simulation.model.snapshot import Game, Lobby, Split
 from tests.simulation.plan import DAY
 
 MOST_LOBBY_TRIES = 12
@@ -24,7 +24,7 @@ class TableScript:
 
     @property
     def stage(self):
-        return self.audit.replay.stored.table.stage
+        return self.audit.replay.stored.stage
 
     async def play(self):
         plan = self.circle.plan
@@ -65,7 +65,7 @@ class TableScript:
             if table_of(button) == circle.name
         ]
         for person in missing:
-            if person.id in self.audit.replay.stored.table.expected:
+            if person.id in self.audit.replay.stored.expected:
                 cast.says(person, f"/start join_{circle.name}")
             elif (
                 joins

@@ -39,7 +39,7 @@ class Fairness:
         """After `replay` has seen it. `game` is None if there is none."""
         was, presence = self._game, {}
         if game:
-            presence = {seat.player: seat.presence.name for seat in game.seats if seat.player > 0}
+            presence = {seat.player: seat.presence for seat in game.seats if seat.player > 0}
         if was and (not game or game.id == was.id):
             for person, before in self._presence.items():
                 after = "LEFT" if person in self.replay.left else presence.get(person)

@@ -1,39 +1,37 @@
 """Which table's audit each write, call and message belongs to."""
 
-from engine.table.seats import players_at
-from handlers.stored.stored_table import TABLE_CHAT, TABLES
-from handlers.venues import TableKey
 from tests.simulation.checks import splits
 from tests.simulation.checks.table_audit import TableAudit
-from tests.simulation.inside_bot.erasure import Erasure
 from tests.simulation.model import english
 from tests.simulation.model.buttons import buttons_for, table_of
 from tests.simulation.model.errand import running
 from tests.simulation.model.promises import Violation
+from tests.simulation.model.snapshot import TABLE_CHAT, Game, Lobby
+from tests.simulation.model.table_name import TableName
 
 
 class Router:
-    def __init__(self, weather, cast):
-        self.weather, self.cast = weather, cast
+    def __init__(self, weather, cast, erasure):
+        self.weather, self.cast, self._erasure = weather, cast, erasure
         self.audits = {c.name: TableAudit(weather, c) for c in cast.circles if not c.has_no_chat}
-        self._erasure = Erasure(weather, cast.shy)
-        self._by_key = {TABLES.key(name): audit for name, audit in self.audits.items()}
 
-    def _audit_of(self, key):
+    def _audit_of(self, name):
         """A table with no chat gets one when the bot first thinks of it."""
-        kind, _, name = key.pk.partition("#")
-        if key not in self._by_key and kind == TABLES.owner and name[0].isalpha():
+        if name in self.audits:
+            return self.audits[name]
+        key = TableName.parse(name)
+        if key.code:
             place = "invite" if name[0] == "i" else "find"
             fitting = [circle for circle in self.cast.circles if circle.plan.place == place]
             meant = (circle for circle in fitting if circle.name == running.get().errand.table)
             circle = next(meant, fitting[0])
-            self.audits[name] = self._by_key[key] = TableAudit(self.weather, circle.at(name))
-            self.audits[name].drawn_as = circle
-        elif key not in self._by_key and kind == TABLES.owner and TableKey.parse(name).part:
-            circle = self.audits[str(TableKey.parse(name).whole)].circle
-            self.audits[name] = self._by_key[key] = TableAudit(self.weather, circle.at(name))
-            self.audits[name].drawn_as = circle
-        return self._by_key.get(key)
+        elif key.part:
+            circle = self.audits[str(key.whole)].circle
+        else:
+            return None
+        audit = self.audits[name] = TableAudit(self.weather, circle.at(name))
+        audit.drawn_as = circle
+        return audit
 
     def _parts_of(self, audit):
         keys = ((other.circle.key, other) for other in self.audits.values())
@@ -42,26 +40,27 @@ class Router:
         }
 
     def _check_seated_once(self):
-        public = (a.replay.stored.table.stage for n, a in self.audits.items() if n[0] == "p")
-        seated = [player for stage in public if stage for player in players_at(stage) if player > 0]
+        public = (a.replay.stored.stage for n, a in self.audits.items() if n[0] == "p")
+        seated = [
+            p for stage in public if isinstance(stage, Lobby | Game) for p in stage.players if p > 0
+        ]
         if len(seated) > len(set(seated)):
             raise Violation("Someone sits at two public tables")
 
-    def on_read(self, key):
-        if audit := self._audit_of(key):
+    def on_read(self, name):
+        if audit := self._audit_of(name):
             running.get().has_read.append(audit)
 
-    def on_write(self, item):
-        if audit := self._by_key.get(item.key):
-            before, whole = audit.replay.stored, self.audits[str(audit.circle.key.whole)]
-            audit.fairness.orders = splits.orders_waiting(whole)
-            audit.on_write(item)
-            if audit is whole:
-                splits.check_whole(audit, before, self._parts_of(audit))
-            else:
-                splits.check_part(audit, before, whole)
-            self._check_seated_once()
-        self._erasure.on_write(item)
+    def on_write(self, name, stored):
+        audit = self.audits[name]
+        before, whole = audit.replay.stored, self.audits[str(audit.circle.key.whole)]
+        audit.fairness.orders = splits.orders_waiting(whole)
+        audit.on_write(stored)
+        if audit is whole:
+            splits.check_whole(audit, before, self._parts_of(audit))
+        else:
+            splits.check_part(audit, before, whole)
+        self._check_seated_once()
 
     def on_group_call(self, chat, topic, status):
         if audit := self._standing_in(chat, topic):

@@ -1,13 +1,12 @@
 """A split game: that everyone has one seat, and that the group hears of every table."""
 
-from engine.table.state import Game, Lobby, Split
-from handlers.stored.stored_table import TABLE_CHAT
 from tests.simulation.model.promises import Violation
+from tests.simulation.model.snapshot import TABLE_CHAT, Game, Lobby, Split
 
 
 def check_whole(audit, before, parts):
     """After a write to the group's own table. `parts` holds the audits of its parts, by number."""
-    was, table = before.table.stage, audit.replay.stored.table
+    was, table = before.stage, audit.replay.stored
     if isinstance(table.stage, Split) and isinstance(was, Lobby):
         audit.weather.tally["seen", "splits"] += 1
         seats = [part.players for part in table.stage.parts]
@@ -22,16 +21,16 @@ def check_whole(audit, before, parts):
     for number, (old, new) in enumerate(zip(was.parts, now, strict=True), 1):
         if new.is_over and not old.is_over:
             part = parts[number].replay
-            if part.stored.table.last_id != was.id or part.stored.table.stage:
+            if part.stored.last_id != was.id or part.stored.stage:
                 raise Violation(f"Table {number} is taken for over, but was not played out")
             if result := part.results.get(was.id):
                 audit.announce(result, [TABLE_CHAT])
 
 
 def check_part(audit, before, whole):
-    game, split = audit.replay.stored.table.stage, whole.replay.stored.table.stage
-    if isinstance(game, Game) and (not before.table.stage or before.table.stage.id != game.id):
-        if game.id <= before.table.last_id:
+    game, split = audit.replay.stored.stage, whole.replay.stored.stage
+    if isinstance(game, Game) and (not before.stage or before.stage.id != game.id):
+        if game.id <= before.last_id:
             raise Violation(f"{audit.circle.name} was dealt twice")
         drawn = split.parts[audit.circle.key.part - 1].players
         if tuple(seat.player for seat in game.seats) != drawn:
@@ -40,5 +39,4 @@ def check_part(audit, before, whole):
 
 def orders_waiting(whole):
     """As the commands that gave them."""
-    orders = getattr(whole.replay.stored.table.stage, "orders", ())
-    return " ".join(f"/{order.verb.name.lower()}" for order in orders)
+    return " ".join(getattr(whole.replay.stored.stage, "orders", ()))

@@ -4,20 +4,14 @@ import math
 import re
 from collections import Counter, defaultdict
 
-from msgspec.structs import replace
-
-from engine.table.state import Game, Lobby, Split
-from handlers.stored.stored_table import TABLE_CHAT, TABLES, Missed
-from infra.clock import SLACK
 from tests.simulation.checks.fairness import Fairness
 from tests.simulation.checks.message_order import Listener
-from tests.simulation.inside_bot.aliases import unmasked
 from tests.simulation.model import english
 from tests.simulation.model.buttons import question_of
 from tests.simulation.model.errand import Move, running
 from tests.simulation.model.promises import (
+    CLOCK_SLACK,
     GROUP_LIMIT,
-    LARGEST_ROOM,
     LONGEST_EXTRA_TIME,
     LONGEST_SEARCH,
     TELLING_GRACE,
@@ -25,6 +19,7 @@ from tests.simulation.model.promises import (
     Violation,
 )
 from tests.simulation.model.replay import Replay
+from tests.simulation.model.snapshot import TABLE_CHAT, Game, Lobby, Split
 from tests.simulation.plan import START_TIMES
 
 # Rounds, turns, rows and places are counted with these, so in free text they prove nothing.
@@ -44,29 +39,23 @@ class TableAudit:
         self._outcomes = {english.GAP}
         self._group_sends = defaultdict(list)
 
-    def on_write(self, item):
-        before, stored = self.replay.stored, TABLES.open(item, 0).value
-        if self.cast.forgotten:
-            stored = replace(stored, table=unmasked(stored.table, self.cast.shy.id))
-        self.weather.note(f"saves version {item.version} of {self.circle.name}")
-        if len(item.data) > LARGEST_ROOM:
-            raise Violation(f"The table's item has grown to {len(item.data)} bytes")
+    def on_write(self, stored):
+        before = self.replay.stored
         self.check_not_stuck()
-        _check_gaps(before.outbox, stored.outbox)
         self.replay.observe(stored, running.get().errand)
-        game = stored.table.stage if isinstance(stored.table.stage, Game) else None
+        game = stored.stage if isinstance(stored.stage, Game) else None
         self.fairness.on_write(game)
         self._check_deadline(game)
-        self._check_start(before.table.stage, stored.table.stage)
+        self._check_start(before.stage, stored.stage)
         for chat, listener in self.listeners.items():
             if self._is_out_of_reach(chat) or self._has_stopped_watching(chat, before, stored):
                 listener.excuse()
 
     def _has_stopped_watching(self, chat, before, stored):
         """By their own word, or the host's, and never by a wake-up or another's move."""
-        if chat not in before.watchers or chat in stored.watchers or not stored.table.stage:
+        if chat not in before.watchers or chat in stored.watchers or not stored.stage:
             return False
-        is_new_game = before.table.stage is None or before.table.stage.id != stored.table.stage.id
+        is_new_game = before.stage is None or before.stage.id != stored.stage.id
         if not is_new_game and not _ENDS_WATCHING.search(
             running.get().errand.what + self.fairness.orders
         ):
@@ -77,7 +66,7 @@ class TableAudit:
         is_dealt = isinstance(was, Lobby) and isinstance(stage, Game | Split)
         if is_dealt and not running.get().errand.what:
             self.weather.tally["seen", "lobbies that dealt themselves"] += 1
-            if not was.deals_at or self.weather.clock() + SLACK < was.deals_at:
+            if not was.deals_at or self.weather.clock() + CLOCK_SLACK < was.deals_at:
                 raise Violation(f"{self.circle.name} dealt itself before its time")
 
     def _check_deadline(self, game):
@@ -140,7 +129,7 @@ class TableAudit:
         return reading.outcomes
 
     def check_not_stuck(self):
-        game, now = self.replay.stored.table.stage, self.weather.clock()
+        game, now = self.replay.stored.stage, self.weather.clock()
         if isinstance(game, Lobby) and game.hostless:
             due = self.replay.changed_at + (LONGEST_SEARCH if game.deals_at is None else 60)
             if now > max(due, self.weather.clear_at) + TIMER_GRACE:
@@ -187,8 +176,8 @@ class TableAudit:
         if chat == TABLE_CHAT:
             return self.circle.group_is_lost
         # Someone who has blocked the bot stays out of reach until it next hears from them.
-        person = self.replay.stored.people.get(chat)
-        return chat in self.cast.ever_unreachable and (person is None or person.blocked)
+        is_unknown = chat not in self.replay.stored.people
+        return chat in self.cast.ever_unreachable and (is_unknown or self.replay.is_blocked(chat))
 
     def _deals(self):
         """Those that the running handler may have seen as the current one."""
@@ -210,7 +199,7 @@ class TableAudit:
     def _with_names_restored(self, outcome):
         """A finished table forgets whoever has moved on, and then calls them a former player."""
         stored = self.replay.stored
-        if outcome in self._outcomes or stored.table.stage:
+        if outcome in self._outcomes or stored.stage:
             return outcome
         gone = {name for person, name in self.cast.names.items() if person not in stored.people}
 
@@ -223,11 +212,3 @@ class TableAudit:
     def _known(self, name):
         """Computer players go unnamed, and so does the one whose name /forget may erase."""
         return name if name in self.cast.names.values() and name != self.cast.shy.name else ""
-
-
-def _check_gaps(before, after):
-    for entry in after.pending:
-        if isinstance(entry.event, Missed) and entry.number > before.last_number:
-            backlog = sum(entry.to[0] in old.to for old in before.pending)
-            if backlog + entry.number - before.last_number <= 11:
-                raise Violation("A chat that was not far behind had its backlog dropped")

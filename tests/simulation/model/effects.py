@@ -1,7 +1,7 @@
 """What each update did at one table, so that none does it twice."""
 
-from engine.table.state import Game, Halt, Lobby
 from tests.simulation.model.promises import Violation
+from tests.simulation.model.snapshot import Game, Lobby
 
 
 class Effects:
@@ -32,6 +32,6 @@ def of_commands(before, after, what):
         if any(player < 0 for player in set(after.players) - set(before.players)):
             yield "seating a computer"
     elif isinstance(before, Game) and isinstance(after, Game):
-        was_paused, is_paused = before.halt is Halt.BY_HOST, after.halt is Halt.BY_HOST
+        was_paused, is_paused = before.halt == "BY_HOST", after.halt == "BY_HOST"
         if was_paused != is_paused:
             yield "pausing" if is_paused else "resuming"

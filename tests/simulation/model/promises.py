@@ -1,13 +1,15 @@
 """The limits that the bot promises to keep, and what a check raises when it does not."""
 
 GROUP_LIMIT = 20
-LARGEST_ROOM = 16_000
+LARGEST_ITEM = 16_000
 # After the last trouble: a lease, then a minute of the group's budget, and some slack.
 TIMER_GRACE = 100
 # A chat that kept failing is tried only every 15 minutes.
 TELLING_GRACE = 900 + TIMER_GRACE
 LONGEST_EXTRA_TIME = 480
 LONGEST_SEARCH = 600
+# Seconds by which the bot's time may be off: as a rule, and if its host's clock is wrong.
+CLOCK_SLACK, WRONG_CLOCK_SLACK = 1, 3
 
 
 class Violation(Exception):

@@ -1,6 +1,6 @@
 """The model of the table. It is shown each write, and plays the game again by its own rules.
 
-From the store it takes only what it cannot know: the deal, the moves, departures and watchers.
+From a snapshot it takes only what it cannot know: the deal, the moves, departures and watchers.
 """
 
 import math
@@ -8,13 +8,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from engine.table.state import Game
-from handlers.stored.stored_table import TABLE_CHAT, StoredTable
-from infra.clock import PRECISE
 from tests.simulation.model import rules
 from tests.simulation.model.effects import Effects, of_commands
 from tests.simulation.model.errand import Move
-from tests.simulation.model.promises import Violation
+from tests.simulation.model.promises import WRONG_CLOCK_SLACK, Violation
+from tests.simulation.model.snapshot import TABLE_CHAT, Game, Snapshot
 
 LAST_TURN = 9
 
@@ -46,7 +44,7 @@ class Replay:
     def __init__(self, weather, table, names, name_of, announce):
         self._names = names
         self.weather, self._name_of, self._announce = weather, name_of, announce
-        self.stored = StoredTable()
+        self.stored = Snapshot()
         self.changed_at = 0
         self.left = set()
         # What the latest write did: who moved, what the computer first moved for whom.
@@ -62,17 +60,17 @@ class Replay:
         self._picks = {}
         self._effects, self._turn_opened_at = Effects(table), 0
 
-    def observe(self, stored, errand):
-        lost_someone = bool(_blocked(stored) - _blocked(self.stored))
+    def observe(self, after, errand):
+        lost_someone = bool(after.blocked - self.stored.blocked)
         # Someone who stops watching by leaving may end the game in the same write.
         leaver = errand.what.partition(" ")[0] if re.search("leave|/forget", errand.what) else None
         self._watchers = [
             w for w in self.stored.watchers if self._names[w] != leaver and not self.is_blocked(w)
         ]
-        self._muted = {*self.stored.muted, *stored.muted}
-        before, after, self.stored = self.stored.table, stored.table, stored
+        self._muted = {*self.stored.muted, *after.muted}
+        before, self.stored = self.stored, after
         self.moved, self.played_for, self.round_ended = set(), {}, False
-        if before == after:
+        if before.fingerprint == after.fingerprint:
             return
         self.changed_at, self._errand = self.weather.clock(), errand
         # The computer may happen to make the very move that this handler's update asked for.
@@ -90,7 +88,7 @@ class Replay:
             self._end_at_the_deal(after)
 
     def is_blocked(self, player):
-        return player in _blocked(self.stored)
+        return player in self.stored.blocked
 
     def _follow_game(self, before, after, game):
         match = self.match
@@ -218,7 +216,7 @@ class Replay:
             self._settle(seat.player, seat.pick, revealed=game.chooser is not None)
         if game.chooser is not None:
             cards = {seat.player: seat.pick for seat in game.dealt_in}
-            self._lay(self.deals[-1], cards, game.question.choices)
+            self._lay(self.deals[-1], cards, game.choices)
 
     def _settle(self, player, card, *, revealed):
         """A pick may change only by its player's own move, or be made for them at the reveal."""
@@ -252,7 +250,7 @@ class Replay:
     def _is_for_an_earlier_turn(self):
         """A message is dated to the second, and so a wrong clock is known only roughly."""
         is_rough = " says " in self._errand.what and self.weather.had_wrong_clock
-        return self._errand.since + PRECISE * is_rough < self._turn_opened_at
+        return self._errand.since + WRONG_CLOCK_SLACK * is_rough < self._turn_opened_at
 
     def _withdraw(self, player):
         move = Move("pick", player, self._picks.pop(player, None))
@@ -295,7 +293,3 @@ class Replay:
         staying = (chat for chat in chats if chat not in {*self.match.left, *self._muted})
         self._announce(outcome, dict.fromkeys((*staying, *self._watchers)))
         self.weather.tally["seen", "outcomes owed to watchers"] += len(self._watchers)
-
-
-def _blocked(stored):
-    return {player for player, person in stored.people.items() if person.blocked}
