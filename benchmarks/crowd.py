@@ -3,7 +3,7 @@
 Tables of four answer within 4 to 20 seconds. Calls take the usual delays, Telegram's limits are on,
 and CPU time is not counted. On Lambda, each of six connections and two wake-up functions is a
 process with its own memory. A hand's lateness runs from the tap that made it, and is given at the
-95th percentile. Polling's use is priced as Lambda's would be.
+95th percentile.
 """
 
 import math
@@ -89,9 +89,9 @@ def _judged(host: str, tables: int, ran: Run, few: Run) -> Iterator[Figure]:
         return
     yield headline(late, when=is_shown)
     cost = ran.dollars / few.dollars
-    yield Figure(
-        f"{name}: cost a round", f"{cost:.2f}×", "1×", f"{MOST_COST}×", cost <= MOST_COST, is_shown
-    )
+    if HOSTS[host][0] is Lambda:  # Polling costs no money.
+        name_and_figures = f"{name}: cost a round", f"{cost:.2f}×", "1×", f"{MOST_COST}×"
+        yield Figure(*name_and_figures, cost <= MOST_COST, is_shown)
     lag = 1 - ran.slowest / ran.usual
     yield Figure(
         f"{name}: the slowest table's shortfall from the median's {ran.usual:g} turns",
