@@ -1,6 +1,6 @@
 """One-line news of people and of the table itself, worded for whoever hears it."""
 
-from typing import TypeAlias
+from typing import TypeAlias, assert_never
 
 from engine.players import PlayerId
 from engine.table import events as news
@@ -21,39 +21,16 @@ from handlers.stored.stored_table import (
 )
 from handlers.venues import Door
 
-Notice: TypeAlias = (
-    news.Seated
-    | news.WentAway
-    | news.CameBack
-    | news.Departed
-    | news.HostChanged
-    | news.Paused
-    | news.Resumed
-    | news.Closed
-    | news.CutOff
-    | news.BackInReach
-    | news.Stalled
-    | news.Dropped
-    | news.Forfeited
-    | news.SeatLapsed
-    | Missed
-    | TableNews
-    | ClubNews
-)
-_ABOUT_ONE = (
-    news.WentAway,
-    news.CameBack,
-    news.CutOff,
-    news.BackInReach,
-    news.Departed,
-    news.Dropped,
-    news.HostChanged,
-    news.Forfeited,
-)
+_Presence: TypeAlias = news.WentAway | news.CameBack | news.CutOff | news.BackInReach
+_AboutOne: TypeAlias = _Presence | news.Departed | news.Dropped | news.HostChanged | news.Forfeited
+_Personal: TypeAlias = _AboutOne | news.Seated | news.SeatLapsed
+"""Worded twice: for the person whom it names, and for everyone else."""
+_AboutTheGame: TypeAlias = news.Paused | news.Stalled | news.Resumed | news.Closed
+Notice: TypeAlias = _Personal | _AboutTheGame | Missed | TableNews | ClubNews
 
 
 def is_about_another(event: News, listener: PlayerId | None) -> bool:
-    return isinstance(event, _ABOUT_ONE) and event.player != listener
+    return isinstance(event, _AboutOne) and event.player != listener
 
 
 def notice(scene: Scene, event: Notice) -> str:
@@ -95,7 +72,7 @@ def notice(scene: Scene, event: Notice) -> str:
     return _about_another(voice, event, voice.name(event.player))
 
 
-def _about_you(voice: Voice, event: Notice) -> str:
+def _about_you(voice: Voice, event: _Personal) -> str:
     match event:
         case news.Seated():
             return voice.t("You have a seat. Your cards will come here.")
@@ -110,7 +87,7 @@ def _about_you(voice: Voice, event: Notice) -> str:
                 "I could not reach you, so the computer moved for you. "
                 "That does not count as a miss."
             )
-        case news.CameBack():
+        case news.CameBack() | news.BackInReach():
             return voice.t("Welcome back!")
         case news.Departed(kicked=True):
             return voice.t("You were removed from this game.")
@@ -125,11 +102,13 @@ def _about_you(voice: Voice, event: Notice) -> str:
             )
         case news.SeatLapsed():
             return voice.t("Your seat was kept for a day, and has lapsed. /join takes a new one.")
-        case _:
+        case news.HostChanged():
             return voice.t("You are now the host.")
+        case _:
+            assert_never(event)
 
 
-def _about_another(voice: Voice, event: Notice, name: str) -> str:
+def _about_another(voice: Voice, event: _Personal, name: str) -> str:
     match event:
         case news.Seated():
             return voice.t("{name} has joined.", name=name)
@@ -149,25 +128,33 @@ def _about_another(voice: Voice, event: Notice, name: str) -> str:
             return voice.t(
                 "{name} removed a player with fewer ducks, and so cannot win this game.", name=name
             )
-        case _:
+        case news.HostChanged():
             return voice.t("{name} is now the host.", name=name)
+        case news.SeatLapsed():
+            return ""  # Nobody else is told.
+        case _:
+            assert_never(event)
 
 
 def _closing(voice: Voice, why: news.Closing) -> str:
-    return {
-        news.Closing.STOPPED: voice.t("The game was stopped."),
-        news.Closing.EXPIRED: voice.t(
-            "Nothing happened for a long while, so the table has closed."
-        ),
-        news.Closing.EMPTY: voice.t("Everyone has left, so the table has closed."),
-        news.Closing.NOBODY_CAME: voice.t(
-            "Nobody came, so I have stopped looking. /find tries again. /new plays the computer."
-        ),
-        news.Closing.MAINTENANCE: voice.t(
-            "I am closed for maintenance, so this game cannot begin."
-        ),
-        news.Closing.GROUP_GONE: voice.t("I am no longer in the group, so the table has closed."),
-    }[why]
+    match why:
+        case news.Closing.STOPPED:
+            return voice.t("The game was stopped.")
+        case news.Closing.EXPIRED:
+            return voice.t("Nothing happened for a long while, so the table has closed.")
+        case news.Closing.EMPTY:
+            return voice.t("Everyone has left, so the table has closed.")
+        case news.Closing.NOBODY_CAME:
+            return voice.t(
+                "Nobody came, so I have stopped looking. "
+                "/find tries again. /new plays the computer."
+            )
+        case news.Closing.MAINTENANCE:
+            return voice.t("I am closed for maintenance, so this game cannot begin.")
+        case news.Closing.GROUP_GONE:
+            return voice.t("I am no longer in the group, so the table has closed.")
+        case _:
+            assert_never(why)
 
 
 def _gap(scene: Scene) -> str:

@@ -1,6 +1,6 @@
 """News of a start time, a waiting list, and a game at several tables."""
 
-from typing import TypeAlias
+from typing import TypeAlias, assert_never
 
 from engine.table import events as news
 from handlers.messages.lobby import start_line, tables_offer
@@ -23,7 +23,6 @@ ClubNews: TypeAlias = (
 
 
 def club_news(scene: Scene, event: ClubNews) -> str:
-    """Empty if the table has moved on since."""
     voice, lobby = scene.voice, scene.view.lobby
     match event:
         case news.StartsSoon() if lobby and lobby.id == event.game and lobby.deals_at:
@@ -45,9 +44,9 @@ def club_news(scene: Scene, event: ClubNews) -> str:
             )
             where = voice.t("Your cards are in our private chat: {link}", link=voice.link())
             return lines(bold(voice.t("The tables are drawn")), *tables, where)
-        case news.PartEnded(number, None):
-            return voice.t("Table {n} has closed with no result.", n=number)
-        case news.PartEnded(number, news.GameEnded() as result):
+        case news.PartEnded(number, result):
+            if result is None:
+                return voice.t("Table {n} has closed with no result.", n=number)
             return lines(bold(voice.t("Table {n}", n=number)), game_summary(voice, result))
         case news.PartStalled(number, is_stalled=True):
             return stalled_part(voice, number)
@@ -55,7 +54,12 @@ def club_news(scene: Scene, event: ClubNews) -> str:
             return voice.t("Table {n} goes on.", n=number)
         case news.AllEnded():
             return voice.t("Every table has finished. For a rematch at new tables, send /again.")
-    return ""
+        case news.StartsSoon() | news.Overflowed() | news.Unseated():
+            return ""  # The lobby has moved on since.
+        case news.Unfinished():
+            return ""  # It is for the records. People are told `Closed`.
+        case _:
+            assert_never(event)
 
 
 def stalled_part(voice: Voice, number: int) -> str:
