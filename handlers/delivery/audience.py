@@ -39,9 +39,9 @@ def _is_for_group(event: news.Event, stored: StoredTable) -> bool:
     match event:
         case news.LobbyOpened() | news.Seated() | news.Reminded() | news.StillAlone():
             return False
-        case news.StartsSoon() | news.Unfinished() | news.Overflowed() | news.Unseated():
+        case news.StartsSoon() | news.Overflowed() | news.Unseated() | news.SeatLapsed():
             return False
-        case news.SeatLapsed():
+        case news.Unfinished():
             return False
         case news.DraftOpened() | news.TakeAwaited() | news.TakeMissed():
             return False  # The deal that ends a draft tells of all of it.
@@ -55,7 +55,16 @@ def _is_for_group(event: news.Event, stored: StoredTable) -> bool:
             return event.kicked or not event.from_lobby
         case news.Closed():
             return event.why is not news.Closing.GROUP_GONE
-    return True
+        case news.RoundEnded() | news.GameEnded() | news.Paused() | news.Stalled() | news.Resumed():
+            return True
+        case news.WentAway() | news.CameBack() | news.CutOff() | news.BackInReach():
+            return True
+        case news.HostChanged() | news.Dropped() | news.Forfeited() | news.NotStarted():
+            return True
+        case news.TablesDrawn() | news.PartEnded() | news.PartStalled() | news.AllEnded():
+            return True
+        case _:
+            assert_never(event)
 
 
 def _onlookers(event: news.Event, stored: StoredTable) -> Iterable[PlayerId]:
@@ -88,7 +97,9 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
             return [other for other in (*hosts, *readers) if other != player]
         case news.Departed() if isinstance(stage, Split):
             return []  # Their own table tells them.
-        case news.TablesDrawn() | news.PartEnded() | news.AllEnded() | news.Unfinished():
+        case news.TablesDrawn() | news.PartEnded() | news.PartStalled() | news.AllEnded():
+            return []
+        case news.Unfinished():
             return []
         case news.Overflowed():
             return [stage.host] if stage and stage.host and venue.has_group else []
@@ -100,7 +111,7 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
             return players
         case news.TakeAwaited(player) | news.TakeMissed(player):
             return [player]
-        case news.StillAlone(player) | news.Unseated(player):
+        case news.StillAlone(player) | news.Unseated(player) | news.SeatLapsed(player):
             return [player]
         case news.Seated(player):
             host = [stage.host] if stage and stage.host and stage.host in readers else []
@@ -117,13 +128,7 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
             return [standing.player for standing in standings if not standing.left]
         case news.WentAway() | news.CameBack() | news.CutOff() | news.HostChanged():
             return [event.player, *bystanders]
-        case news.Forfeited():
-            return [event.player, *bystanders]
-        case news.PartStalled():
-            return []
-        case news.SeatLapsed(player):
-            return [player]
-        case news.Departed() | news.Dropped():
+        case news.Departed() | news.Dropped() | news.Forfeited():
             return [event.player, *bystanders]
         case news.BackInReach():
             return [other for other in bystanders if other != event.player]
