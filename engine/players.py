@@ -1,11 +1,14 @@
 """Who can sit at a table. The engine knows a player only by a number."""
 
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 from engine.computer.position import Level
 
-PlayerId: TypeAlias = int
-"""Positive for a person. A computer player's is negative, and holds its level and its number."""
+PlayerId: TypeAlias = Annotated[int, "player"]
+"""Positive for a person. A computer player's is negative, and holds its level and its number.
+
+The annotation is how /forget tells a stored id from any other number.
+"""
 
 # The game is at its best with four.
 RIVALS_WHEN_ALONE = 3

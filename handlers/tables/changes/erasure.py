@@ -1,12 +1,13 @@
 """Taking a person's name and id out of a table, and leaving its game whole for the others."""
 
-from typing import Any
+from functools import cache, reduce
+from types import GenericAlias, UnionType
+from typing import Any, Union, get_args, get_origin
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import fields, replace
 
 from engine.players import PlayerId
-from engine.table.events import RowAwaited
 from handlers.delivery.outbox import owing_nothing_to
 from handlers.stored.stored_table import StoredTable
 from handlers.tables.changes.transitions import barred_mark, shown_out
@@ -14,8 +15,7 @@ from handlers.tables.changes.transitions import barred_mark, shown_out
 # Telegram's ids have at most 52 bits, so from here on they are nobody's.
 FIRST_ALIAS = 2**52
 
-# An id is a plain number, so only a field's name tells it from a time or a checksum.
-_PLAYER_FIELDS = {"player", "players", "host", "owner", "barred", "muted", "gone", "missed_by"}
+_fields = cache(fields)
 
 
 def anonymised(stored: StoredTable, player: PlayerId) -> StoredTable:
@@ -42,16 +42,19 @@ def _without(by_player: dict[Any, Any], player: PlayerId) -> dict[Any, Any]:
     return {other: value for other, value in by_player.items() if other != player}
 
 
-def _renamed(value: Any, old: PlayerId, new: PlayerId, *, is_player: bool = False) -> Any:
+def _renamed(value: Any, old: PlayerId, new: PlayerId, declared: object = None) -> Any:
+    """An id is a plain number, so only its declared type tells it from a time or a checksum."""
+    origin, parts = get_origin(declared), get_args(declared)
     match value:
-        case RowAwaited(cards=cards):
-            return replace(value, cards=tuple((new if p == old else p, card) for p, card in cards))
         case Struct():
-            fields = {
-                name: _renamed(field, old, new, is_player=name in _PLAYER_FIELDS)
-                for name, field in asdict(value).items()
-            }
-            return replace(value, **fields)
-        case tuple():
-            return tuple(_renamed(part, old, new, is_player=is_player) for part in value)
-    return new if is_player and value == old else value
+            held = ((f.name, getattr(value, f.name), f.type) for f in _fields(type(value)))
+            return replace(value, **{name: _renamed(x, old, new, kind) for name, x, kind in held})
+        case _ if origin in (Union, UnionType):
+            return reduce(lambda so_far, kind: _renamed(so_far, old, new, kind), parts, value)
+        case tuple() if origin is tuple:
+            kinds = parts[:1] * len(value) if parts[-1] is ... else parts
+            return tuple(_renamed(x, old, new, kind) for x, kind in zip(value, kinds, strict=True))
+        case dict() if origin is dict:
+            pair = GenericAlias(tuple, parts)
+            return dict(_renamed(entry, old, new, pair) for entry in value.items())
+    return new if declared == PlayerId and value == old else value
