@@ -298,3 +298,13 @@ def test_yes_takes_up_the_offer_of_brief_mode(world):
     world.play(alice)
     alice.says("yes")
     assert "Brief mode is on" in visible(alice.last_text)
+
+
+@pytest.mark.parametrize("mode", ["off", "on", "brief"])
+def test_a_draft_names_the_rule_that_its_cards_will_be_played_under(world, mode):
+    alice = world.person("Alice")
+    for words in (f"/reader {mode}", "/new easy sides=both draft=on", "/stop 1"):
+        alice.says(words)
+    count = len(alice.messages)
+    alice.says("/new easy")
+    assert any("Rows grow on both sides" in message.text for message in alice.messages[count:])

@@ -104,7 +104,8 @@ def passage(
             return lines(voice.t("You are watching. /watch off stops that."), keys)
         case news.DraftOpened() if game and game.cards_left:
             opened = voice.t("Round {round} begins with a draft.", round=event.round)
-            return lines(opened, how_to_draft(voice) if event.round == 1 else "")
+            rules = unusual_rules(voice, game.options, len(event.players))
+            return lines(opened, rules, how_to_draft(voice) if event.round == 1 else "")
         case news.TakeAwaited() if game and game.cards_left and voice.listener in game.awaited:
             return voice.t("It is your take.")
         case news.TakeMissed() if not excused:

@@ -36,7 +36,7 @@ NOT_PEOPLE = {
     "PartEnded": "number",
     "PartStalled": "number",
     "PendingEvent": "number",
-    "Person": "thread handle",
+    "Person": "thread handle has_seen",
     "Placement": "card row taken",
     "Play": "total",
     "Posted": "id posting checksum",
