@@ -1,13 +1,118 @@
-"""What a button carries: a command, as if typed, and the table, game and prompt it was made for.
+"""What a button says, and what it carries: a command, and the table, game and prompt it is for.
 
 Buttons stay in chats for ever, so this format and the commands in it never change. Anyone can
 forge the data, so it says only what is asked for, and never who asks.
 """
 
+from collections.abc import Callable
+from enum import Enum
 from typing import NamedTuple, Self
 
+from handlers.messages.speech.voice import Voice
 from handlers.venues import TableKey
 from infra.telegram import Button
+
+
+class Label(Enum):
+    """A button's words, and the command that they mean, whether tapped or typed."""
+
+    FOLLOW_TELEGRAM = (lambda t: t("Follow my Telegram setting")), "language auto"
+    PLAY_THE_COMPUTER = (lambda t: t("Play the computer")), "new"
+    INVITE_FRIENDS = (lambda t: t("Invite friends")), "invite"
+    SHARE_THE_LINK = (lambda t: t("Share the link")), "invite link"
+    NEW_LINK = (lambda t: t("New link")), "invite new"
+    NO_THANKS = (lambda t: t("No, thanks")), "invite off"
+    FIND_PLAYERS = (lambda t: t("Find players")), "find"
+    WAIT_ON = (lambda t: t("Wait on")), "find"
+    STOP_LOOKING = (lambda t: t("Stop looking")), "find off"
+    WATCH = (lambda t: t("Watch")), "watch"
+    STOP_WATCHING = (lambda t: t("Stop watching")), "watch off"
+    NEW_GAME = (lambda t: t("New game")), "new"
+    PLAY_AGAIN = (lambda t: t("Play again")), "again"
+    ADD_TO_A_GROUP = (lambda t: t("Add to a group")), "help group"
+    GO_TO_THE_GROUP = (lambda t: t("Go to the group")), "help group"
+    RULES = (lambda t: t("Rules")), "rules"
+    # The lobby
+    JOIN = (lambda t: t("Join")), "join"
+    JOIN_THE_NEXT_GAME = (lambda t: t("Join the next game")), "join"
+    LEAVE = (lambda t: t("Leave")), "leave"
+    START = (lambda t: t("Start")), "begin"
+    EASY = (lambda t: t("Easy")), "begin easy"
+    NORMAL = (lambda t: t("Normal")), "begin normal"
+    HARD = (lambda t: t("Hard")), "begin hard"
+    QUICK_GAME = (lambda t: t("Quick game: one round")), "quick"
+    OPTIONS = (lambda t: t("Options")), "options"
+    CLOSE_OPTIONS = (lambda t: t("Close options")), "panel off"
+    ADD_COMPUTER = (lambda t: t("Add computer")), "bot"
+    ADD_EASY_COMPUTER = (lambda t: t("Add easy computer")), "bot easy"
+    ADD_HARD_COMPUTER = (lambda t: t("Add hard computer")), "bot hard"
+    REMOVE_COMPUTER = (lambda t: t("Remove computer")), "kick computer"
+    # A hand
+    PICK_MY_CARD = (lambda t: t("Pick my card")), "hand"
+    OPEN_MY_HAND = (lambda t: t("Open my hand")), "hand"
+    LAST_TURN = (lambda t: t("Last turn")), "last"
+    ROWS = (lambda t: t("Rows")), "rows"
+    WHO_PLAYED = (lambda t: t("Who played")), "who"
+    SCORES = (lambda t: t("Scores")), "scores"
+    UNSEEN_CARDS = (lambda t: t("Unseen cards")), "cards"
+    HINT = (lambda t: t("Hint")), "hint"
+    WHO_HOLDS_WHAT = (lambda t: t("Who holds what")), "cards"
+    FINISH_MY_DRAFT = (lambda t: t("Finish my draft")), "auto"
+    REVIEW = (lambda t: t("Review")), "review"
+    I_AM_BACK = (lambda t: t("I am back")), "back"
+    SAY = (lambda t: t("Say")), "say"
+    # The host
+    START_BY_HAND = (lambda t: t("Start: by hand")), "set start=off"
+    HOSTS_MENU = (lambda t: t("Host's menu")), "menu"
+    POST_THE_LOBBY_AGAIN = (lambda t: t("Post the lobby again")), "lobby"
+    STOP_WAITING = (lambda t: t("Stop waiting")), "skip"
+    PAUSE = (lambda t: t("Pause")), "pause"
+    RESUME = (lambda t: t("Resume")), "resume"
+    REMOVE_A_PLAYER = (lambda t: t("Remove a player")), "kick"
+    CHANGE_THE_HOST = (lambda t: t("Change the host")), "host"
+    STOP_THE_GAME = (lambda t: t("Stop the game")), "stop"
+    GROUP_SETTINGS = (lambda t: t("Group settings")), "settings"
+    ANYONE_OPENS = (lambda t: t("Anyone opens games")), "settings new=anyone"
+    ONLY_ADMINS_OPEN = (lambda t: t("Only admins open games")), "settings new=admins"
+    ANY_TOPIC = (lambda t: t("Any topic")), "settings topic=any"
+    ONLY_THIS_TOPIC = (lambda t: t("Only this topic")), "settings topic=here"
+    BAN_A_PLAYER = (lambda t: t("Ban a player")), "ban"
+    LIFT_A_BAN = (lambda t: t("Lift a ban")), "unban"
+    START_A_SEASON = (lambda t: t("Start a season")), "season start"
+    END_THE_SEASON = (lambda t: t("End the season")), "season end"
+    # Afterwards
+    SEASON = (lambda t: t("Season")), "season"
+    RESULTS_AS_A_FILE = (lambda t: t("Results as a file")), "results"
+    NOTIFY_ME_ALWAYS = (lambda t: t("Notify me always")), "notify always"
+    STOP_NOTIFYING = (lambda t: t("Stop notifying")), "notify off"
+    TOP_PLAYERS = (lambda t: t("Top players")), "top"
+    MY_RECORD = (lambda t: t("My record")), "stats"
+    NOTIFY_ME_NEXT_TIME = (lambda t: t("Notify me next time")), "notify"
+    ROUND_AS_A_FILE = (lambda t: t("Round as a file")), "record"
+    # One's own
+    READER_MODE = (lambda t: t("Screen-reader mode")), "reader on"
+    FULL_MODE = (lambda t: t("Full mode")), "reader on"
+    BRIEF_MODE = (lambda t: t("Brief mode")), "reader brief"
+    LEAVE_READER_MODE = (lambda t: t("Leave screen-reader mode")), "reader off"
+    PICTURES_ON = (lambda t: t("Turn pictures on")), "options pictures=on"
+    PICTURES_OFF = (lambda t: t("Turn pictures off")), "options pictures=off"
+    LANGUAGE = (lambda t: t("Language")), "language"
+    PRIVACY = (lambda t: t("Privacy")), "privacy"
+    MY_DATA = (lambda t: t("My data")), "mydata"
+    FORGET_ME = (lambda t: t("Forget me")), "forget"
+    # Only asks: typed words belong to no one question.
+    ERASE_EVERYTHING = (lambda t: t("Erase everything")), "forget"
+    KEEP_IT_ALL = (lambda t: t("Keep it all")), "forget no"
+
+    def __init__(self, words: Callable[[Callable[[str], str]], str], meaning: str) -> None:
+        self._words, self.meaning = words, meaning
+
+    def text(self, voice: Voice) -> str:
+        return self._words(voice.t)
+
+    def button(self, voice: Voice, argument: str = "", style: str | None = None) -> Button:
+        """One that belongs to no table. A `Scene` makes those that do."""
+        return ButtonData("", argument=argument).button(voice, self, style)
 
 
 class ButtonData(NamedTuple):
@@ -33,7 +138,15 @@ class ButtonData(NamedTuple):
             argument,
         )
 
+    def button(self, voice: Voice, label: Label | str, style: str | None = None) -> Button:
+        """A `Label` supplies the command and its argument, unless a tap has its own."""
+        if isinstance(label, str):
+            return Button(label, str(self), style=style)
+        command, _, argument = (self.command or label.meaning).partition(" ")
+        data = self._replace(command=command, argument=self.argument or argument)
+        return Button(label.text(voice), str(data), style=style)
 
-def plain_button(label: str, command: str, argument: str = "", style: str | None = None) -> Button:
-    """A button that belongs to no table, and means what typing it in that chat would."""
-    return Button(label, str(ButtonData(command, argument=argument)), style=style)
+
+def plain_button(label: str, command: str, argument: str) -> Button:
+    """For words that are not fixed. It belongs to no table, and means what typing it would."""
+    return Button(label, str(ButtonData(command, argument=argument)))

@@ -8,6 +8,7 @@ from engine.options import Board, Helpers
 from engine.players import is_person
 from engine.rules import Sides
 from engine.table.views import Ask, GameView, HandView, last_plays
+from handlers.messages.buttons import Label
 from handlers.messages.draft import draft_keyboard, draft_situation
 from handlers.messages.scene import Scene
 from handlers.messages.speech.direction import left_to_right
@@ -141,9 +142,9 @@ def with_reveal(scene: Scene, now: int) -> str:
 def keyboard(scene: Scene, *, ticked: bool = False) -> Keyboard:
     voice, (game, hand) = scene.voice, _seen(scene)
     if voice.listener in game.away:
-        return [[scene.button(voice.t("I am back"), "back", style="primary")]]
+        return [[scene.button(Label.I_AM_BACK, style="primary")]]
     if game.paused and voice.listener == game.host:
-        return [[scene.game_button(voice.t("Resume"), "resume", style="primary")]]
+        return [[scene.game_button(Label.RESUME, style="primary")]]
     if game.ask is Ask.DRAFT and not game.paused:
         return draft_keyboard(scene, game)
     if not may_move(scene):
@@ -156,33 +157,32 @@ def keyboard(scene: Scene, *, ticked: bool = False) -> Keyboard:
         moves = [cards[first : first + width] for first in range(0, len(cards), width)]
     else:
         moves = [[_row_button(scene, game, row)] for row in game.row_choices]
-    asking = [scene.button(voice.t("Scores"), "scores")]
+    asking = [scene.button(Label.SCORES)]
     if scene.venue.seats_others:
-        asking.insert(0, scene.button(voice.t("Who played"), "who"))
+        asking.insert(0, scene.button(Label.WHO_PLAYED))
     if voice.reader:
-        asking.insert(0, scene.button(voice.t("Rows"), "rows"))
+        asking.insert(0, scene.button(Label.ROWS))
     if voice.brief:
-        asking.insert(0, scene.button(voice.t("Last turn"), "last"))
+        asking.insert(0, scene.button(Label.LAST_TURN))
     aids = []
     if game.options.helpers is not Helpers.OFF or game.drafted:
         aids.append(cards_button(scene, game))
     if scene.venue.allows_hints(game.options):
-        aids.append(scene.move_button(voice.t("Hint"), "hint"))
+        aids.append(scene.move_button(Label.HINT))
     if game.turn == 1 and game.round > 1 and not scene.venue.seats_others:
-        aids.append(scene.button(voice.t("Review"), "review"))
+        aids.append(scene.button(Label.REVIEW))
     # Not in a first turn, where there is nothing to groan about yet.
     if game.turn > 1 and any(is_person(p) and p != voice.listener for p in game.dealt_in):
-        aids.append(scene.game_button(voice.t("Say"), "say"))
+        aids.append(scene.game_button(Label.SAY))
     if game.options.timer is None and scene.is_host and scene.venue.seats_others:
-        aids.append(scene.move_button(voice.t("Stop waiting"), "skip"))
+        aids.append(scene.move_button(Label.STOP_WAITING))
     if game.turn == 1 and scene.is_host and scene.venue.door is Door.LINK:
-        aids.append(scene.game_button(voice.t("Host's menu"), "menu"))
+        aids.append(scene.game_button(Label.HOSTS_MENU))
     return [*moves, *([asking + aids] if len(asking + aids) <= 3 else [asking, aids])]
 
 
 def cards_button(scene: Scene, game: GameView) -> Button:
-    t = scene.voice.t
-    return scene.button(t("Who holds what") if game.drafted else t("Unseen cards"), "cards")
+    return scene.button(Label.WHO_HOLDS_WHAT if game.drafted else Label.UNSEEN_CARDS)
 
 
 def row_question(voice: Voice, game: GameView) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from engine.length import usual_length, usual_seconds
 from engine.players import RIVALS_WHEN_ALONE, PlayerId, is_person, level_of
 from engine.table.public_lobby import TABLE_OF
 from engine.table.views import LobbyView
+from handlers.messages.buttons import Label
 from handlers.messages.controls import lobby_keyboard, wants_more_tables
 from handlers.messages.options import option_lines
 from handlers.messages.scene import Scene
@@ -110,17 +111,17 @@ def announcement(scene: Scene, now: int, *, always: bool) -> Message:
     voice, button = scene.voice, scene.button
     if scene.view.lobby:
         news = voice.t("A new game is open. To take a seat: {link}", link=scene.join_link)
-        first = [button(voice.t("Join"), "join", style="success")]
+        first = [button(Label.JOIN, style="success")]
     else:
         news = voice.t("A game has begun. For a seat in the next: {link}", link=scene.join_link)
-        first = [button(voice.t("Join the next game"), "join"), button(voice.t("Watch"), "watch")]
+        first = [button(Label.JOIN_THE_NEXT_GAME), button(Label.WATCH)]
     if always:
         how, second = (
             voice.t("/notify off stops these messages."),
-            button(voice.t("Stop notifying"), "notify", "off"),
+            button(Label.STOP_NOTIFYING),
         )
     else:
-        how, second = "", button(voice.t("Notify me always"), "notify", "always")
+        how, second = "", button(Label.NOTIFY_ME_ALWAYS)
     text = voice.finish(bold(scene.table_name), lines(news, start_line(scene, now), how))
     return Message(text, [first, [second]])
 

@@ -3,6 +3,7 @@
 from engine.cards import FEWEST_PLAYERS, deck_for
 from engine.options import Board, Ending, Helpers, Options, Reports, Tables
 from engine.rules import Sides
+from handlers.messages.buttons import Label
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines
 from infra.telegram import Button
@@ -110,7 +111,7 @@ def option_buttons(scene: Scene, options: Options) -> list[list[Button]]:
         for delay in (1800, 2 * 3600)
     ]
     if scene.view.lobby and scene.view.lobby.deals_at:
-        starts = [scene.game_button(voice.t("Start: by hand"), "set", "start=off")]
+        starts = [scene.game_button(Label.START_BY_HAND)]
     return [
         limits,
         timers[:2],

@@ -1,7 +1,7 @@
 """A person's and a group's own settings, in words and as buttons."""
 
 from handlers.languages import languages, name_in_english
-from handlers.messages.buttons import plain_button
+from handlers.messages.buttons import Label, plain_button
 from handlers.messages.guide import add_link, in_a_group, typing_help
 from handlers.messages.speech.voice import Voice, bold, lines
 from handlers.stored.group import Group
@@ -9,16 +9,16 @@ from infra.telegram import Button, Keyboard, Message
 
 
 def ways_keyboard(voice: Voice, *, finds: bool) -> Keyboard:
-    anyone = [plain_button(voice.t("Find players"), "find")] if finds else []
+    anyone = [Label.FIND_PLAYERS.button(voice)] if finds else []
     return [
-        [plain_button(voice.t("Play the computer"), "new", style="primary")],
-        [plain_button(voice.t("Invite friends"), "invite"), *anyone],
-        [Button(voice.t("Add to a group"), url=add_link(voice))],
+        [Label.PLAY_THE_COMPUTER.button(voice, style="primary")],
+        [Label.INVITE_FRIENDS.button(voice), *anyone],
+        [Button(Label.ADD_TO_A_GROUP.text(voice), url=add_link(voice))],
     ]
 
 
 def welcome_keyboard(voice: Voice, *, finds: bool) -> Keyboard:
-    last = [_reader_button(voice), plain_button(voice.t("Rules"), "rules")]
+    last = [_reader_button(voice), Label.RULES.button(voice)]
     return [*ways_keyboard(voice, finds=finds), last]
 
 
@@ -33,19 +33,18 @@ def preferences(voice: Voice) -> str:
 
 
 def preferences_keyboard(voice: Voice) -> Keyboard:
-    t = voice.t
     if voice.brief:
-        second = plain_button(t("Full mode"), "reader", "on")
+        second = Label.FULL_MODE.button(voice)
     elif voice.reader:
-        second = plain_button(t("Brief mode"), "reader", "brief")
+        second = Label.BRIEF_MODE.button(voice)
     elif voice.pictures:
-        second = plain_button(t("Turn pictures off"), "options", "pictures=off")
+        second = Label.PICTURES_OFF.button(voice)
     else:
-        second = plain_button(t("Turn pictures on"), "options", "pictures=on")
+        second = Label.PICTURES_ON.button(voice)
     return [
         [_reader_button(voice), second],
-        [plain_button(t("Language"), "language"), plain_button(t("My record"), "stats")],
-        [plain_button(t("Privacy"), "privacy"), plain_button(t("Forget me"), "forget")],
+        [Label.LANGUAGE.button(voice), Label.MY_RECORD.button(voice)],
+        [Label.PRIVACY.button(voice), Label.FORGET_ME.button(voice)],
     ]
 
 
@@ -71,9 +70,7 @@ def reader_text(voice: Voice) -> str:
 
 def brief_offer(voice: Voice) -> Message:
     text = voice.t("Once you know the game, /reader brief tells each turn in far fewer words.")
-    return Message(
-        voice.finish(text), [[plain_button(voice.t("Brief mode"), "reader", "brief")]], silent=True
-    )
+    return Message(voice.finish(text), [[Label.BRIEF_MODE.button(voice)]], silent=True)
 
 
 def _mode(voice: Voice) -> str:
@@ -103,7 +100,7 @@ def _current_first(voice: Voice) -> list[str]:
 def language_keyboard(voice: Voice) -> Keyboard:
     named = [plain_button(language_label(code), "language", code) for code in _current_first(voice)]
     rows = [named[first : first + 2] for first in range(0, len(named), 2)]
-    follow = plain_button(voice.t("Follow my Telegram setting"), "language", "auto")
+    follow = Label.FOLLOW_TELEGRAM.button(voice)
     return rows if voice.in_group else [*rows, [follow]]
 
 
@@ -124,22 +121,15 @@ def group_settings(voice: Voice, group: Group, topic: int | None) -> str:
 
 
 def group_settings_keyboard(voice: Voice) -> Keyboard:
-    t = voice.t
     return [
-        [
-            plain_button(t("Anyone opens games"), "settings", "new=anyone"),
-            plain_button(t("Only admins open games"), "settings", "new=admins"),
-        ],
-        [
-            plain_button(t("Any topic"), "settings", "topic=any"),
-            plain_button(t("Only this topic"), "settings", "topic=here"),
-        ],
-        [plain_button(t("Ban a player"), "ban"), plain_button(t("Lift a ban"), "unban")],
-        [plain_button(t("Season"), "season"), plain_button(t("Language"), "language")],
+        [Label.ANYONE_OPENS.button(voice), Label.ONLY_ADMINS_OPEN.button(voice)],
+        [Label.ANY_TOPIC.button(voice), Label.ONLY_THIS_TOPIC.button(voice)],
+        [Label.BAN_A_PLAYER.button(voice), Label.LIFT_A_BAN.button(voice)],
+        [Label.SEASON.button(voice), Label.LANGUAGE.button(voice)],
     ]
 
 
 def _reader_button(voice: Voice) -> Button:
     if voice.reader:
-        return plain_button(voice.t("Leave screen-reader mode"), "reader", "off")
-    return plain_button(voice.t("Screen-reader mode"), "reader", "on")
+        return Label.LEAVE_READER_MODE.button(voice)
+    return Label.READER_MODE.button(voice)

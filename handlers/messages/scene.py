@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.players import PlayerId
 from engine.table.views import View
 from handlers.links import Invitation
-from handlers.messages.buttons import ButtonData
+from handlers.messages.buttons import ButtonData, Label
 from handlers.messages.speech.voice import Voice
 from handlers.stored.season import Season
 from handlers.stored.stored_table import Chat
@@ -91,25 +91,25 @@ class Scene:
         return f"https://t.me/c/{supergroup}{topic}/999999999"
 
     def button(
-        self, label: str, command: str, argument: object = "", style: str | None = None
+        self, label: Label | str, command: str = "", argument: object = "", style: str | None = None
     ) -> Button:
         """A button that works for whatever game the table has when it is tapped."""
         data = ButtonData(command, self.key, argument=str(argument))
-        return Button(label, str(data), style=style)
+        return data.button(self.voice, label, style)
 
     def game_button(
-        self, label: str, command: str, argument: object = "", style: str | None = None
+        self, label: Label | str, command: str = "", argument: object = "", style: str | None = None
     ) -> Button:
         """A button that works only for this game."""
         game = self.view.stage.id if self.view.stage else 0
         data = ButtonData(command, self.key, game, argument=str(argument))
-        return Button(label, str(data), style=style)
+        return data.button(self.voice, label, style)
 
     def move_button(
-        self, label: str, command: str, argument: object = "", style: str | None = None
+        self, label: Label | str, command: str = "", argument: object = "", style: str | None = None
     ) -> Button:
         """A button that works only until the table moves on from this prompt."""
         game = self.view.game
         assert game is not None
         data = ButtonData(command, self.key, game.id, game.prompt, str(argument))
-        return Button(label, str(data), style=style)
+        return data.button(self.voice, label, style)

@@ -100,6 +100,10 @@ def ending_text(voice: Voice, season: Season) -> str:
     )
 
 
+def page_label(voice: Voice, page: int) -> str:
+    return voice.t("Page {page}", page=page)
+
+
 def earlier_results(voice: Voice, number: int) -> str:
     return voice.t("Results of season {n}", n=number)
 

@@ -12,7 +12,7 @@ from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
 from handlers.languages import ENGLISH
 from handlers.messages import guide
-from handlers.messages.buttons import plain_button
+from handlers.messages.buttons import Label
 from handlers.messages.preferences import group_settings, group_settings_keyboard
 from handlers.stored.group import Group, Home
 from handlers.stored.once import once
@@ -40,7 +40,7 @@ async def greet(request: Request, again_after: int | None = GREETING_LASTS) -> R
     if not greets:
         return None
     voice = await voice_for(request, for_chat=True)
-    keyboard = [[plain_button(voice.t("New game"), "new", style="primary")]]
+    keyboard = [[Label.NEW_GAME.button(voice, style="primary")]]
     return Reply(voice, guide.greeting(voice), Manner.MESSAGE, keyboard)
 
 

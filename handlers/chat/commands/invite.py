@@ -12,7 +12,7 @@ from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
 from handlers.chat.which_table import act, tables_of
 from handlers.links import Invitation, new_table
-from handlers.messages.buttons import plain_button
+from handlers.messages.buttons import Label
 from handlers.messages.controls import share_button
 from handlers.messages.lobby import link_line
 from handlers.messages.preferences import ways_keyboard
@@ -91,9 +91,9 @@ async def follow_link(request: Request, payload: str) -> Reply | None:
         between = voice.t(
             "This table is between games. I will tell you when the next opens, or /again opens it."
         )
-        again = scene.button(voice.t("Play again"), "again", style="primary")
+        again = scene.button(Label.PLAY_AGAIN, style="primary")
         return Reply(voice, lines(bold(scene.table_name), between), keyboard=[[again]])
-    keyboard = [[scene.game_button(voice.t("Watch"), "watch", style="primary")]]
+    keyboard = [[scene.game_button(Label.WATCH, style="primary")]]
     if outcome.view.lobby:
         late = lines((await seat_reply(request, outcome)).text, voice.t("/watch follows its game."))
     else:
@@ -101,8 +101,8 @@ async def follow_link(request: Request, payload: str) -> Reply | None:
             "The cards are already dealt. /watch follows this game, "
             "and /join keeps you a seat in the next."
         )
-        keyboard.append([scene.button(voice.t("Join the next game"), "join")])
-    keyboard.append([plain_button(voice.t("Invite friends"), "invite")])
+        keyboard.append([scene.button(Label.JOIN_THE_NEXT_GAME)])
+    keyboard.append([Label.INVITE_FRIENDS.button(voice)])
     return Reply(voice, lines(late, own_table), keyboard=keyboard)
 
 

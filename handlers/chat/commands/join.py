@@ -9,6 +9,7 @@ from handlers.chat.replies import EarlyReply, Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
 from handlers.chat.which_table import act, choose_table, playing_at, table_of, tables_of, with_parts
+from handlers.messages.buttons import Label
 from handlers.messages.lobby import tables_offer
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import lines
@@ -89,8 +90,8 @@ async def seat_reply(request: Request, outcome: Outcome) -> Reply:
         text = voice.t(
             "The game has not begun. You are the host: tap Start or send /begin to deal."
         )
-        start = scene.game_button(voice.t("Start"), "begin", style="primary")
-        quick = scene.game_button(voice.t("Quick game: one round"), "quick")
+        start = scene.game_button(Label.START, style="primary")
+        quick = scene.game_button(Label.QUICK_GAME)
         return Reply(voice, text, keyboard=[[start], [quick]])
     if outcome.took_effect or has_arrived:
         return Reply(voice, voice.t("You have a seat."), Manner.NOD)

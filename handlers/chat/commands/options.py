@@ -12,6 +12,7 @@ from handlers.chat.replies import EarlyReply, Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
 from handlers.chat.which_table import playing_at, tables_of
+from handlers.messages.buttons import Label
 from handlers.messages.lobby import players_expected, start_line
 from handlers.messages.options import option_help, option_labels, option_lines
 from handlers.messages.preferences import preferences, preferences_keyboard
@@ -60,7 +61,7 @@ async def set_options(request: Request) -> Reply | None:
     voice, stage = await voice_for(request, table), table.stage
     labels = option_labels(voice, key.venue.as_played(stage.options)) if stage else {}
     start = start_line(await scene_for(request, table), request.bot.now())
-    labels["start"] = start or voice.t("Start: by hand")
+    labels["start"] = start or Label.START_BY_HAND.text(voice)
     return Reply(voice, lines(*(labels.get(name, "") for name in changes)), Manner.NOTE)
 
 

@@ -14,7 +14,7 @@ from handlers.chat.replies import Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
 from handlers.chat.yes_or_no import QUESTION_LASTS, remember
-from handlers.messages.buttons import plain_button
+from handlers.messages.buttons import Label
 from handlers.messages.privacy import privacy_text
 from handlers.privacy.erase import erase
 from handlers.privacy.export import data_of
@@ -57,8 +57,8 @@ async def _ask(request: Request) -> Reply:
     )
     keyboard = [
         [
-            plain_button(voice.t("Erase everything"), "forget", f"yes {question}", style="danger"),
-            plain_button(voice.t("Keep it all"), "forget", f"no {question}"),
+            Label.ERASE_EVERYTHING.button(voice, f"yes {question}", style="danger"),
+            Label.KEEP_IT_ALL.button(voice, f"no {question}"),
         ]
     ]
     return Reply(voice, text, Manner.MESSAGE, keyboard)
@@ -86,10 +86,7 @@ async def _is_erased(request: Request, profile: Profile) -> bool:
 
 async def privacy(request: Request) -> Reply:
     voice = await voice_for(request)
-    buttons = [
-        plain_button(voice.t("My data"), "mydata"),
-        plain_button(voice.t("Forget me"), "forget"),
-    ]
+    buttons = [Label.MY_DATA.button(voice), Label.FORGET_ME.button(voice)]
     return Reply(voice, privacy_text(voice), Manner.MESSAGE, [buttons])
 
 

@@ -13,12 +13,13 @@ from handlers.chat.request import Request
 from handlers.chat.voices import voice_for
 from handlers.chat.which_table import tables_of
 from handlers.delivery.budget import may_reply
-from handlers.messages.buttons import plain_button
+from handlers.messages.buttons import Label, plain_button
 from handlers.messages.season import (
     earlier_results,
     ending_text,
     full_note,
     page_count,
+    page_label,
     scoring,
     season_text,
     still_playing,
@@ -61,9 +62,9 @@ async def season(request: Request) -> Reply:
         voice.labelled(title, f"/season 1 {n}") for n, title in enumerate(titles, 1) if n != chosen
     )
     text = season_text(voice, shown, page, f"/season {page + 1}{group}")
-    first = [plain_button(voice.t("Results as a file"), "results", f"{shown.number} {chosen}")]
+    first = [Label.RESULTS_AS_A_FILE.button(voice, f"{shown.number} {chosen}")]
     if page < page_count(shown):
-        label = voice.t("Page {page}", page=page + 1)
+        label = page_label(voice, page + 1)
         first.insert(0, plain_button(label, "season", f"{page + 1}{group}"))
     keyboard = [
         first if shown.games else first[:-1],
@@ -155,8 +156,8 @@ def _among(seasons: list[Season], chosen: int | None) -> int:
 
 def _admins_button(voice: Voice, current: Season) -> Button:
     if current.is_running:
-        return plain_button(voice.t("End the season"), "season", f"end {current.number}")
-    return plain_button(voice.t("Start a season"), "season", f"start {current.number}")
+        return Label.END_THE_SEASON.button(voice, f"end {current.number}")
+    return Label.START_A_SEASON.button(voice, f"start {current.number}")
 
 
 async def _start_or_end(request: Request, *, starts: bool, meant: int | None) -> Reply:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.options import Helpers, Reports
 from engine.table import events as news
 from engine.table.views import Ask
+from handlers.messages.buttons import Label
 from handlers.messages.hand import cards_button
 from handlers.messages.options import unusual_rules
 from handlers.messages.phrases import remark_lines
@@ -111,33 +112,27 @@ def _keyboard(scene: Scene, pending: Sequence[PendingEvent]) -> Keyboard:
     voice, game, last = scene.voice, scene.view.game, pending[-1].event
     if isinstance(last, news.GameEnded | news.AllEnded):
         return [
-            [scene.button(voice.t("Play again"), "again", style="primary")],
-            [
-                scene.button(voice.t("Top players"), "top"),
-                scene.button(voice.t("My record"), "stats"),
-            ],
-            [
-                scene.button(voice.t("Notify me next time"), "notify"),
-                scene.button(voice.t("Round as a file"), "record"),
-            ],
+            [scene.button(Label.PLAY_AGAIN, style="primary")],
+            [scene.button(Label.TOP_PLAYERS), scene.button(Label.MY_RECORD)],
+            [scene.button(Label.NOTIFY_ME_NEXT_TIME), scene.button(Label.ROUND_AS_A_FILE)],
         ]
     if isinstance(last, news.Closed):
-        return [[scene.button(voice.t("New game"), "new")]]
+        return [[scene.button(Label.NEW_GAME)]]
     if game is None:
         return split_keyboard(scene)
     if game.paused and game.all_away:
-        return [[scene.game_button(voice.t("I am back"), "back", style="primary")]]
+        return [[scene.game_button(Label.I_AM_BACK, style="primary")]]
     if game.paused:
-        return [[scene.game_button(voice.t("Resume"), "resume", style="primary")]]
-    label = voice.t("Pick my card") if game.ask is Ask.CARD else voice.t("Open my hand")
-    asking = [scene.button(voice.t("Who played"), "who"), scene.button(voice.t("Scores"), "scores")]
+        return [[scene.game_button(Label.RESUME, style="primary")]]
+    label = (Label.PICK_MY_CARD if game.ask is Ask.CARD else Label.OPEN_MY_HAND).text(voice)
+    asking = [scene.button(Label.WHO_PLAYED), scene.button(Label.SCORES)]
     if game.options.helpers is not Helpers.OFF or game.drafted:
         asking.append(cards_button(scene, game))
     hosting, joining = [], []
     if game.options.timer is None and game.options.reports is Reports.TURN:
-        hosting.append(scene.move_button(voice.t("Stop waiting"), "skip"))
+        hosting.append(scene.move_button(Label.STOP_WAITING))
     if isinstance(last, news.RoundDealt):
-        joining.append(scene.game_button(voice.t("Watch"), "watch"))
-        joining.append(scene.game_button(voice.t("Join the next game"), "join"))
-        hosting.append(scene.game_button(voice.t("Host's menu"), "menu"))
+        joining.append(scene.game_button(Label.WATCH))
+        joining.append(scene.game_button(Label.JOIN_THE_NEXT_GAME))
+        hosting.append(scene.game_button(Label.HOSTS_MENU))
     return [[Button(label, url=voice.link(), style="primary")], asking, joining, hosting]

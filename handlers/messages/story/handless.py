@@ -1,7 +1,7 @@
 """How a private message ends when it has no hand: what a watcher sees, and what to do next."""
 
 from engine.table import events as news
-from handlers.messages.buttons import plain_button
+from handlers.messages.buttons import Label
 from handlers.messages.controls import several_tables_button, wants_more_tables
 from handlers.messages.guide import add_link
 from handlers.messages.scene import Scene
@@ -51,27 +51,27 @@ def how_to_play_again(scene: Scene, ended: news.GameEnded) -> str:
 
 
 def keyboard_after(scene: Scene, last: News) -> Keyboard:
-    t, button = scene.voice.t, scene.game_button
+    voice, button = scene.voice, scene.game_button
     match last:
         case _ if is_watched(scene, last):
-            asking = [scene.button(t("Who played"), "who"), scene.button(t("Scores"), "scores")]
-            return [[*asking, scene.button(t("Stop watching"), "watch", "off")]]
+            asking = [scene.button(Label.WHO_PLAYED), scene.button(Label.SCORES)]
+            return [[*asking, scene.button(Label.STOP_WATCHING)]]
         case news.LobbyOpened():
-            join = button(t("Join"), "join", style="success")
-            no = scene.button(t("No, thanks"), "invite", "off")
+            join = button(Label.JOIN, style="success")
+            no = scene.button(Label.NO_THANKS)
             return [[join, no] if scene.venue.door is Door.LINK else [join]]
         case news.Seated() if scene.is_host and scene.venue.door is Door.LINK:
-            return [[button(t("Start"), "begin", style="primary")]]
+            return [[button(Label.START, style="primary")]]
         case news.Overflowed() if wants_more_tables(scene):
             return [[several_tables_button(scene)]]
         case news.StillAlone():
-            return [[button(t("Play the computer"), "begin"), plain_button(t("Wait on"), "find")]]
+            return [[button(Label.PLAY_THE_COMPUTER, "begin"), Label.WAIT_ON.button(voice)]]
         case news.RoundEnded() if scene.view.is_out(scene.voice.listener):
-            return [[button(t("Watch"), "watch"), button(t("Leave"), "leave")]]
+            return [[button(Label.WATCH), button(Label.LEAVE)]]
         case news.GameEnded() if _has_played(scene, last):
-            review = [] if scene.venue.seats_others else [scene.button(t("Review"), "review")]
+            review = [] if scene.venue.seats_others else [scene.button(Label.REVIEW)]
             return [
-                [scene.button(t("Play again"), "again", style="primary"), *review],
+                [scene.button(Label.PLAY_AGAIN, style="primary"), *review],
                 _to_a_group(scene),
             ]
     return []
@@ -83,8 +83,8 @@ def _has_played(scene: Scene, ended: news.GameEnded) -> bool:
 
 def _to_a_group(scene: Scene) -> list[Button]:
     voice = scene.voice
-    label, link = voice.t("Go to the group"), scene.group_link
+    label, link = Label.GO_TO_THE_GROUP.text(voice), scene.group_link
     if not scene.venue.seats_others:
-        label, link = voice.t("Add to a group"), add_link(voice)
+        label, link = Label.ADD_TO_A_GROUP.text(voice), add_link(voice)
     # A listener's links must also stand in the text, and these are not worth hearing spelled out.
     return [Button(label, url=link)] if link and not voice.reader else []

@@ -3,6 +3,7 @@
 from typing import TypeAlias, assert_never
 
 from engine.table import events as news
+from handlers.messages.buttons import Label
 from handlers.messages.lobby import start_line, tables_offer
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines
@@ -71,18 +72,14 @@ def stalled_part(voice: Voice, number: int) -> str:
 
 
 def split_keyboard(scene: Scene) -> Keyboard:
-    t, button, split = scene.voice.t, scene.game_button, scene.view.split
+    button, split = scene.game_button, scene.view.split
     if split is None:
         return []
     if split.paused:
-        return [[button(t("Resume"), "resume", style="primary")]]
-    skip = [button(t("Stop waiting"), "skip")] if split.options.timer is None else []
+        return [[button(Label.RESUME, style="primary")]]
+    skip = [button(Label.STOP_WAITING)] if split.options.timer is None else []
     return [
-        [Button(t("Pick my card"), url=scene.voice.link(), style="primary")],
-        [
-            button(t("Who played"), "who"),
-            button(t("Scores"), "scores"),
-            button(t("Watch"), "watch"),
-        ],
-        [*skip, button(t("Join the next game"), "join"), button(t("Host's menu"), "menu")],
+        [Button(Label.PICK_MY_CARD.text(scene.voice), url=scene.voice.link(), style="primary")],
+        [button(Label.WHO_PLAYED), button(Label.SCORES), button(Label.WATCH)],
+        [*skip, button(Label.JOIN_THE_NEXT_GAME), button(Label.HOSTS_MENU)],
     ]
