@@ -7,7 +7,7 @@ from engine.options import Tables
 from engine.players import is_person
 from engine.table.views import LobbyView
 from handlers.messages.buttons import Label
-from handlers.messages.options import option_buttons
+from handlers.messages.options import option_buttons, table_options
 from handlers.messages.scene import Scene
 from handlers.venues import Door
 from infra.telegram import Button, Keyboard
@@ -81,4 +81,5 @@ def wants_more_tables(scene: Scene) -> bool:
 
 
 def several_tables_button(scene: Scene) -> Button:
-    return scene.game_button(scene.voice.t("Tables: as many as needed"), "set", "tables=auto")
+    label = table_options(scene.voice)["tables"].label(Tables.AUTO)
+    return scene.game_button(label, "set", "tables=auto")

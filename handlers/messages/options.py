@@ -1,69 +1,226 @@
-"""A table's options, in words and as buttons."""
+"""Every table option, declared once. Its parsing, buttons, help and typed words follow."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple, TypeAlias
 
 from engine.cards import FEWEST_PLAYERS, deck_for
-from engine.options import Board, Ending, Helpers, Options, Reports, Tables
+from engine.options import LIMITS, ROUNDS, TIMERS, Board, Ending, Helpers, Options, Reports, Tables
 from engine.rules import Sides
 from handlers.messages.buttons import Label
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines
+from handlers.venues import Venue
 from infra.telegram import Button
+
+Value: TypeAlias = bool | int | str | None
+
+
+class Named(NamedTuple):
+    """A value that is not a number."""
+
+    label: str
+    words: str = ""
+    """What may be typed for it, with | between."""
+    line: str = ""
+    """What the lobby says for it, if not the label."""
+    alias: str | None = None
+    """Means this value for this option only."""
+
+
+class Option(NamedTuple):
+    words: str
+    help: str
+    row: int | Mapping[Value, int]
+    """The row of one button that steps through the values, or of a button for each of these."""
+    named: Mapping[Value, Named] = {}
+    numbers: range = range(0)
+    number_label: Callable[[int], str] = str
+    steps: tuple[int, ...] = ()
+    """The numbers that its button steps through, after the named values."""
+    has_button: Callable[[Venue], bool] = lambda _: True
+    default_shown: Literal["always", "in full", "never"] = "always"
+    """Whether the lobby names it while it has its default. "in full" leaves that to /options."""
+
+    def label(self, value: Value) -> str:
+        named = self.named.get(value)
+        return named.label if named else self.number_label(int(value or 0))
+
+
+def table_options(voice: Voice) -> dict[str, Option]:
+    """By the name that is typed, which is its field in `Options`. /help keeps this order."""
+    t = voice.t
+    return {
+        "limit": Option(
+            # Translators: among the options, a text with | holds words that players may type for an
+            # option or a value. No word may stand in two of them.
+            t("limit|score limit"),
+            # Translators: each option has a text like this. Keep the English name at its start.
+            t("limit: the ducks that put a player out, from 1 to 999."),
+            row={33: 1, 66: 1, 100: 1},
+            numbers=LIMITS,
+            number_label=lambda limit: t("Limit: {limit}", limit=limit),
+        ),
+        "timer": Option(
+            t("timer|time limit"),
+            t("timer: from 5 seconds to 7 days, written 45, 1m30s, 10m, 1h30m or 2d, or else off."),
+            row={30: 2, 90: 2, 600: 3, 12 * 3600: 3, None: 4},
+            named={None: Named(t("Timer: off"))},
+            numbers=TIMERS,
+            number_label=lambda time: t("Timer: {time}", time=voice.duration(time, exact=True)),
+        ),
+        "advanced": Option(
+            t("advanced|advanced mode"),
+            t("advanced: on uses only the cards that are dealt, off uses all 104."),
+            row=4,
+            named={True: Named(t("Advanced mode: on")), False: Named(t("Advanced mode: off"))},
+        ),
+        "ending": Option(
+            t("ending|end"),
+            t("ending: elimination plays on to the last player, classic stops at the limit."),
+            row=5,
+            named={
+                Ending.ELIMINATION: Named(
+                    t("Ending: last one in wins"),
+                    t("elimination|knockout"),
+                    t("Reach it and you are out. Last one in wins."),
+                ),
+                Ending.CLASSIC: Named(
+                    t("Ending: classic"),
+                    t("classic|classical"),
+                    t("The game ends when anyone reaches it. Fewest ducks wins."),
+                ),
+            },
+        ),
+        "rounds": Option(
+            t("rounds|number of rounds"),
+            t("rounds: a set number from 1 to 20, or off."),
+            row=6,
+            named={None: Named(t("Rounds: {rounds}", rounds=t("no set number")))},
+            numbers=ROUNDS,
+            number_label=lambda rounds: t("Rounds: {rounds}", rounds=rounds),
+            steps=(3, 5),
+            default_shown="never",
+        ),
+        "reports": Option(
+            t("reports|report"),
+            t("reports: turn, or round for a busy group."),
+            row=7,
+            named={
+                Reports.TURN: Named(t("Reports: every turn"), t("turn|every turn")),
+                Reports.ROUND: Named(t("Reports: every round"), t("round|every round")),
+            },
+            has_button=lambda venue: venue.has_group,
+            default_shown="in full",
+        ),
+        "board": Option(
+            t("board|table"),
+            t("board: picture or text."),
+            row=7,
+            named={
+                Board.PICTURE: Named(t("Board: picture"), t("picture|image")),
+                Board.TEXT: Named(t("Board: text"), t("text|words")),
+            },
+            default_shown="in full",
+        ),
+        "helpers": Option(
+            t("helpers|help"),
+            t("helpers: cards allows counting, all allows hints too, off allows neither."),
+            row=6,
+            named={
+                Helpers.CARDS: Named(t("Help: unseen cards"), t("cards|counting")),
+                Helpers.ALL: Named(t("Help: cards and hints"), t("all|everything")),
+                Helpers.OFF: Named(t("Help: none")),
+            },
+            default_shown="in full",
+        ),
+        "sides": Option(
+            t("sides|side"),
+            t("sides: one, or both to let rows grow to the left too."),
+            row=8,
+            named={
+                Sides.ONE: Named(t("Sides: one"), t("one|single"), alias="1"),
+                Sides.BOTH: Named(
+                    t("Sides: both"), t("both|two"), t("Rows grow on both sides"), "2"
+                ),
+            },
+            default_shown="never",
+        ),
+        "draft": Option(
+            t("draft|drafting"),
+            t("draft: on lets up to six players choose their cards, or else off."),
+            row=8,
+            named={
+                True: Named(t("Draft: on"), line=t("Hands are drafted, by up to six at a table")),
+                False: Named(t("Draft: off")),
+            },
+            default_shown="never",
+        ),
+        "tables": Option(
+            t("tables|number of tables"),
+            t("tables: 1, or auto to split up to 40 people of a group."),
+            row=9,
+            named={
+                Tables.ONE: Named(t("Tables: one"), alias="one"),
+                Tables.AUTO: Named(t("Tables: as many as needed"), t("auto|automatic")),
+            },
+            has_button=lambda venue: venue.has_group,
+            default_shown="never",
+        ),
+        # Not in `Options`: it belongs to one lobby, and no group keeps it.
+        "start": Option(
+            t("start|start in"),
+            t(
+                "start: deals by itself after a delay of up to 7 days, like 30m or 1h30m, "
+                "or else off."
+            ),
+            row={1800: 10, 2 * 3600: 10},
+            named={None: Named(Label.START_BY_HAND.text(voice))},
+            numbers=TIMERS,
+            number_label=lambda delay: t("Start in: {time}", time=voice.duration(delay)),
+            has_button=lambda venue: venue.seats_others,
+        ),
+    }
+
+
+def spelled(value: Value) -> str:
+    """As it is typed in English, and as a button carries it."""
+    return "on" if value is True else str(value or "off")
+
+
+def stored_options(voice: Voice) -> dict[str, Option]:
+    return {name: each for name, each in table_options(voice).items() if hasattr(Options, name)}
+
+
+def option_help(voice: Voice) -> dict[str, str]:
+    """What each option accepts, for /help and for a value that it does not."""
+    return {name: option.help for name, option in table_options(voice).items()}
 
 
 def option_labels(voice: Voice, options: Options) -> dict[str, str]:
-    """Each option under the name that it is typed by."""
-    t = voice.t
-    return {
-        "limit": t("Limit: {limit}", limit=options.limit),
-        "ending": {
-            Ending.ELIMINATION: t("Ending: last one in wins"),
-            Ending.CLASSIC: t("Ending: classic"),
-        }[options.ending],
-        "rounds": t("Rounds: {rounds}", rounds=options.rounds or t("no set number")),
-        "timer": t("Timer: {time}", time=voice.duration(options.timer, exact=True))
-        if options.timer
-        else t("Timer: off"),
-        "advanced": t("Advanced mode: on") if options.advanced else t("Advanced mode: off"),
-        "reports": {
-            Reports.TURN: t("Reports: every turn"),
-            Reports.ROUND: t("Reports: every round"),
-        }[options.reports],
-        "board": {Board.PICTURE: t("Board: picture"), Board.TEXT: t("Board: text")}[options.board],
-        "helpers": {
-            Helpers.CARDS: t("Help: unseen cards"),
-            Helpers.ALL: t("Help: cards and hints"),
-            Helpers.OFF: t("Help: none"),
-        }[options.helpers],
-        "sides": {Sides.ONE: t("Sides: one"), Sides.BOTH: t("Sides: both")}[options.sides],
-        "draft": t("Draft: on") if options.draft else t("Draft: off"),
-        "tables": {Tables.ONE: t("Tables: one"), Tables.AUTO: t("Tables: as many as needed")}[
-            options.tables
-        ],
-    }
+    declared = stored_options(voice).items()
+    return {name: option.label(getattr(options, name)) for name, option in declared}
 
 
 def option_lines(voice: Voice, options: Options, players: int, *, brief: bool = False) -> str:
     """Those that apply, as they work out. Brief leaves out the lesser ones that are as usual."""
-    labels, usual = option_labels(voice, options), option_labels(voice, Options())
-    left_out = {"limit", "ending"} if options.rounds else {"rounds"}
-    left_out.update(name for name in ("tables", "sides", "draft") if labels[name] == usual[name])
-    labels["sides"] = voice.t("Rows grow on both sides")
-    labels["draft"] = voice.t("Hands are drafted, by up to six at a table")
-    if brief:
-        left_out.update(n for n in ("reports", "board", "helpers") if labels[n] == usual[n])
-    labels["advanced"] = _cards_in_play(voice, options, players)
-    labels["ending"] = {
-        Ending.ELIMINATION: voice.t("Reach it and you are out. Last one in wins."),
-        Ending.CLASSIC: voice.t("The game ends when anyone reaches it. Fewest ducks wins."),
-    }[options.ending]
+    shown = dict.fromkeys(("limit", "ending", "rounds"), "")  # How the game ends comes first.
+    for name, option in stored_options(voice).items():
+        value = getattr(options, name)
+        is_quiet = option.default_shown == "never" or (brief and option.default_shown == "in full")
+        if value != getattr(Options(), name) or not is_quiet:
+            shown[name] = option.named.get(value, Named("")).line or option.label(value)
+    shown["advanced"] = _cards_in_play(voice, options, players)
     if options.rounds:
-        labels["rounds"] = lines(labels["rounds"], voice.t("Fewest ducks wins."))
-    return lines(*(label for name, label in labels.items() if name not in left_out))
+        shown["limit"] = shown["ending"] = ""
+        shown["rounds"] = lines(shown["rounds"], voice.t("Fewest ducks wins."))
+    return lines(*shown.values())
 
 
 def unusual_rules(voice: Voice, options: Options, players: int) -> str:
     """Those that a deal names. Its goal is said beside them, and a draft speaks for itself."""
     return lines(
-        voice.t("Rows grow on both sides") if options.sides is Sides.BOTH else "",
+        table_options(voice)["sides"].named[options.sides].line,
         "" if options.advanced else _cards_in_play(voice, options, players),
     )
 
@@ -79,78 +236,25 @@ def _cards_in_play(voice: Voice, options: Options, players: int) -> str:
 
 def option_buttons(scene: Scene, options: Options) -> list[list[Button]]:
     """Each button names the value that it sets, so a double tap is harmless."""
-    options = scene.venue.as_played(options)
-    voice, labels = scene.voice, option_labels(scene.voice, options)
+    options, lobby = scene.venue.as_played(options), scene.view.lobby
+    rows: dict[int, list[Button]] = defaultdict(list)
 
-    def choice(label: str, name: str, value: int | None, current: int | None) -> Button:
-        chosen = value == current
-        label = f"✓ {label}" if chosen and not voice.reader else label
-        setting = f"{name}={value or 'off'}"
-        return scene.game_button(label, "set", setting, style="primary" if chosen else None)
+    def add(row: int, label: str, name: str, value: Value, *, chosen: bool = False) -> None:
+        label = f"✓ {label}" if chosen and not scene.voice.reader else label
+        style = "primary" if chosen else None
+        rows[row].append(scene.game_button(label, "set", f"{name}={spelled(value)}", style))
 
-    def switch(name: str, current: object, *values: object) -> Button:
-        following = (
-            values[(values.index(current) + 1) % len(values)] if current in values else "off"
-        )
-        return scene.game_button(labels[name], "set", f"{name}={following}")
-
-    limits = [
-        choice(voice.t("Limit: {limit}", limit=limit), "limit", limit, options.limit_in_force)
-        for limit in (33, 66, 100)
-    ]
-    timers = [
-        choice(option_labels(voice, Options(timer=timer))["timer"], "timer", timer, options.timer)
-        for timer in (30, 90, 600, 12 * 3600, None)
-    ]
-    reports = [switch("reports", options.reports, *Reports)] if scene.venue.has_group else []
-    tables = [switch("tables", options.tables, *Tables)] if scene.venue.has_group else []
-    starts = [
-        scene.game_button(
-            voice.t("Start in: {time}", time=voice.duration(delay)), "set", f"start={delay}"
-        )
-        for delay in (1800, 2 * 3600)
-    ]
-    if scene.view.lobby and scene.view.lobby.deals_at:
-        starts = [scene.game_button(Label.START_BY_HAND)]
-    return [
-        limits,
-        timers[:2],
-        timers[2:4],
-        [timers[4], switch("advanced", "on" if options.advanced else "off", "on", "off")],
-        [switch("ending", options.ending, *Ending)],
-        [
-            switch("rounds", options.rounds or "off", "off", 3, 5),
-            switch("helpers", options.helpers, *Helpers),
-        ],
-        [*reports, switch("board", options.board, *Board)],
-        [
-            switch("sides", options.sides, *Sides),
-            switch("draft", "on" if options.draft else "off", "on", "off"),
-        ],
-        tables,
-        starts if scene.venue.seats_others else [],
-    ]
-
-
-def option_help(voice: Voice) -> dict[str, str]:
-    """What each option accepts, for /help and for a value that it does not."""
-    t = voice.t
-    return {
-        # Translators: this and the next eleven start with the English name, and give typed values.
-        "limit": t("limit: the ducks that put a player out, from 1 to 999."),
-        "timer": t(
-            "timer: from 5 seconds to 7 days, written 45, 1m30s, 10m, 1h30m or 2d, or else off."
-        ),
-        "advanced": t("advanced: on uses only the cards that are dealt, off uses all 104."),
-        "ending": t("ending: elimination plays on to the last player, classic stops at the limit."),
-        "rounds": t("rounds: a set number from 1 to 20, or off."),
-        "reports": t("reports: turn, or round for a busy group."),
-        "board": t("board: picture or text."),
-        "helpers": t("helpers: cards allows counting, all allows hints too, off allows neither."),
-        "sides": t("sides: one, or both to let rows grow to the left too."),
-        "draft": t("draft: on lets up to six players choose their cards, or else off."),
-        "tables": t("tables: 1, or auto to split up to 40 people of a group."),
-        "start": t(
-            "start: deals by itself after a delay of up to 7 days, like 30m or 1h30m, or else off."
-        ),
-    }
+    for name, option in table_options(scene.voice).items():
+        current = options.limit_in_force if name == "limit" else getattr(options, name, None)
+        if not option.has_button(scene.venue):
+            continue
+        if isinstance(option.row, int):
+            values = [*option.named, *option.steps]
+            following = values.index(current) + 1 if current in values else 0
+            add(option.row, option.label(current), name, values[following % len(values)])
+        elif name == "start" and lobby and lobby.deals_at:
+            add(min(option.row.values()), option.label(None), name, None)
+        else:
+            for value, row in option.row.items():
+                add(row, option.label(value), name, value, chosen=value == current)
+    return [rows[row] for row in sorted(rows)]

@@ -1,29 +1,19 @@
 """Reading options as they are typed: `limit=33`, `Limit = 33`, `limit:33, timer 1 h 30`."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from engine.options import (
-    LIMITS,
-    QUICK_GAME,
-    ROUNDS,
-    RULES_IN_THE_BOX,
-    TIMERS,
-    Board,
-    Changes,
-    Ending,
-    Helpers,
-    Reports,
-    Tables,
-)
-from engine.rules import Sides
+from engine.options import QUICK_GAME, RULES_IN_THE_BOX, TIMERS, Changes
 from handlers.chat.parse.typed import switch
 from handlers.chat.parse.vocabulary import AMOUNTS, CONJUNCTIONS, SPANS, UNITS, any_of, in_english
+from handlers.messages.options import Option, Value, spelled, table_options
+from handlers.messages.speech.voice import Voice
 
+_OPTIONS = table_options(Voice(""))  # In English, which needs no catalogue.
 _PRESETS = {"classic": RULES_IN_THE_BOX, "quick": QUICK_GAME}
 
 
@@ -53,7 +43,7 @@ def pairs(text: str) -> list[tuple[str, str]]:
 
 def sets_an_option(text: str) -> bool:
     """Whether words with no command mean an option, unlike chatter that holds a colon."""
-    is_known = any(name in (*_READERS, "pictures") for name, _ in pairs(text)[:1])
+    is_known = any(name in (*_OPTIONS, "pictures") for name, _ in pairs(text)[:1])
     return is_known and re.search("[=:]", in_english(text)) is not None
 
 
@@ -62,7 +52,7 @@ def lone_word(text: str, among: Collection[str]) -> tuple[str | None, str]:
     english = in_english(text)
     for found in re.finditer(r"(?<![^\s,;،])\w+(?![^\s,;،])", english):
         before, after = english[: found.start()], english[found.end() :]
-        if found[0] in among and not before.rstrip().endswith(("=", ":", *_READERS)):
+        if found[0] in among and not before.rstrip().endswith(("=", ":", *_OPTIONS)):
             return found[0], f"{before} {after}".strip(" ,;،")
     return None, text
 
@@ -70,12 +60,12 @@ def lone_word(text: str, among: Collection[str]) -> tuple[str | None, str]:
 def read_options(text: str) -> Changes:
     """Named options overrule a preset."""
     preset, text = lone_word(text, _PRESETS)
-    changes: dict[str, bool | int | str | None] = {}
+    changes: dict[str, Value] = {}
     for name, typed_value in pairs(text):
-        if name not in _READERS:
+        if name not in _OPTIONS:
             raise BadOption(Flaw.UNKNOWN_NAME, name)
         try:
-            value = _READERS[name](typed_value)
+            value = _value(_OPTIONS[name], typed_value)
         except ValueError:
             raise BadOption(Flaw.BAD_VALUE, name) from None
         if changes.setdefault(name, value) != value:
@@ -90,25 +80,18 @@ def are_valid_options(text: str) -> bool:
         return False
 
 
-def _on_or_off(value: str) -> bool:
-    if (state := switch(value)) is None:
+def _value(option: Option, text: str) -> Value:
+    """Raises ValueError for one that the option does not have."""
+    state = switch(text)
+    for value, named in option.named.items():
+        if text == named.alias or spelled(value) in (text, state is not None and spelled(state)):
+            return value
+    if not text.isdecimal() and option.numbers is not TIMERS:
         raise ValueError
-    return state
-
-
-def _within(allowed: range, value: str) -> int:
-    if not value.isdecimal() or int(value) not in allowed:
+    number = Fraction(text) if text.isdecimal() else _seconds(text)
+    if number % 1 or int(number) not in option.numbers:
         raise ValueError
-    return int(value)
-
-
-def _timer(value: str) -> int | None:
-    if switch(value) is False:
-        return None
-    seconds = Fraction(value) if value.isdecimal() else _seconds(value)
-    if seconds % 1 or int(seconds) not in TIMERS:
-        raise ValueError
-    return int(seconds)
+    return int(number)
 
 
 class _TimePatterns(NamedTuple):
@@ -174,19 +157,3 @@ def _count(amount: str) -> Fraction:
     if not re.fullmatch(r"[0-9]*(?:\.(?:[0-9]|25|75))?", number):
         raise ValueError
     return Fraction(number)
-
-
-_READERS: dict[str, Callable[[str], bool | int | str | None]] = {
-    "advanced": _on_or_off,
-    "limit": lambda value: _within(LIMITS, value),
-    "timer": _timer,
-    "ending": Ending,
-    "rounds": lambda value: None if switch(value) is False else _within(ROUNDS, value),
-    "reports": Reports,
-    "board": Board,
-    "helpers": lambda value: Helpers.OFF if switch(value) is False else Helpers(value),
-    "tables": lambda value: Tables.ONE if value == "one" else Tables(value),
-    "start": _timer,
-    "sides": lambda value: {"1": Sides.ONE, "2": Sides.BOTH}.get(value) or Sides(value),
-    "draft": _on_or_off,
-}

@@ -8,24 +8,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Generic, TypeVar
 
-from engine.options import Board, Ending, Helpers, Options, Reports, Tables
-from engine.rules import Sides
 from handlers.chat.parse import word_lists
 from handlers.languages import languages, name_in_english, nearest_language
 from handlers.messages.help import Section, section_titles, section_words
-from handlers.messages.options import option_labels
+from handlers.messages.options import spelled, stored_options, table_options
 from handlers.messages.speech.spelling import normal, run_together
 from handlers.messages.speech.voice import Voice
-
-# Between them, these have every value that a button names in words.
-_SAMPLES = (
-    Options(timer=None),
-    Options(
-        False, ending=Ending.CLASSIC, reports=Reports.ROUND, board=Board.TEXT, helpers=Helpers.ALL
-    ),
-    Options(helpers=Helpers.OFF, tables=Tables.AUTO, sides=Sides.BOTH, draft=True),
-)
-
 
 # Persian has it inside words, and it is often typed as a space.
 _HALF_SPACE = "\u200c"
@@ -68,12 +56,14 @@ def any_of(words: Iterable[str]) -> str:
 
 def _option_words(voice: Voice) -> dict[str, str]:
     """With the labels of the options' buttons, each of which means a name and a value."""
-    words = word_lists.for_options(voice)
-    for options in _SAMPLES:
-        for name, label in option_labels(voice, options).items():
-            value = getattr(options, name)
-            if not re.search("[0-9]", label):
-                words[f"{name}={'on' if value is True else value or 'off'}"] = label
+    words = word_lists.in_arguments(voice)
+    for name, option in table_options(voice).items():
+        words[name] = option.words
+        words |= {spelled(value): each.words for value, each in option.named.items() if each.words}
+    for name, option in stored_options(voice).items():
+        for value, each in option.named.items():
+            if not re.search("[0-9]", each.label):
+                words[f"{name}={spelled(value)}"] = each.label
     return words
 
 

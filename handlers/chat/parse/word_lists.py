@@ -87,39 +87,16 @@ def conjunctions(voice: Voice) -> dict[str, str]:
     return {"and": voice.t("and|plus")}
 
 
-def for_options(voice: Voice) -> dict[str, str]:
+def in_arguments(voice: Voice) -> dict[str, str]:
+    """Besides the words of the table's options, which are declared with them."""
     t = voice.t
     return {
-        # Translators: this and the next texts are the words that players may type for an option or
-        # a value, with | between them. No word may stand in two of them.
-        "limit": t("limit|score limit"),
-        "timer": t("timer|time limit"),
-        "advanced": t("advanced|advanced mode"),
-        "ending": t("ending|end"),
-        "rounds": t("rounds|number of rounds"),
-        "reports": t("reports|report"),
-        "board": t("board|table"),
-        "helpers": t("helpers|help"),
-        "tables": t("tables|number of tables"),
-        "start": t("start|start in"),
-        "sides": t("sides|side"),
-        "both": t("both|two"),
-        "one": t("one|single"),
-        "draft": t("draft|drafting"),
-        "auto": t("auto|automatic"),
+        # Translators: this and the next five are words that players may type after a command.
         "always": t("always|every time"),
         "new": t("new|fresh"),
         "link": t("link|address"),
         "pictures": t("pictures|images"),
-        "elimination": t("elimination|knockout"),
-        "classic": t("classic|classical"),
         "quick": t("quick|fast"),
-        "turn": t("turn|every turn"),
-        "round": t("round|every round"),
-        "picture": t("picture|image"),
-        "text": t("text|words"),
-        "cards": t("cards|counting"),
-        "all": t("all|everything"),
         "brief": t("brief|short"),
         **{level.value: voice.level(level) for level in Level},
     }

@@ -37,7 +37,9 @@ def forms(entry):
 
 
 def is_typed(entry):
-    return [file for file, _ in entry.occurrences] == ["handlers/chat/parse/word_lists.py"]
+    files = [file for file, _ in entry.occurrences]
+    is_for_an_option = files == ["handlers/messages/options.py"] and "|" in entry.msgid
+    return is_for_an_option or files == ["handlers/chat/parse/word_lists.py"]
 
 
 def fixed_parts(text):
