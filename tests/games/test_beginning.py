@@ -10,7 +10,7 @@ from engine.computer.position import Level
 from engine.options import Ending, Options
 from engine.table.views import position_of
 from handlers.chat.commands.directory import COMMANDS
-from handlers.chat.parse.button_words import button_named
+from handlers.chat.parse.typed import button_named
 from handlers.chat.parse.vocabulary import in_english
 from handlers.languages import languages
 from tests.handlers.messages.evening import evening

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.words import MOST_IN_BRIEF, words_a_turn
 from handlers import languages as catalogues
 from handlers.chat.menus import publish_menus
-from handlers.chat.parse.word_lists import before_a_number
+from handlers.chat.parse.vocabulary import BEFORE_A_NUMBER
 from handlers.languages import languages
 from handlers.locales import update
 from handlers.messages.speech.voice import Voice
@@ -38,7 +38,7 @@ def test_a_game_by_buttons_alone(world, language):
 @pytest.mark.parametrize("by_labels", [False, True])
 def test_a_game_typed_in_the_languages_own_words(language, by_labels):
     voice, rows_taken = Voice("", language), 0
-    take = before_a_number(voice)["take"].split("|")[0]
+    take = BEFORE_A_NUMBER.lists(voice)["take"].split("|")[0]
     with World(judge=None) as world:
         alice = world.person("Alice", language)
         for label in (

@@ -3,7 +3,6 @@
 from engine.table.actions import Say
 from engine.table.events import Phrase
 from handlers.chat.parse import typed
-from handlers.chat.parse.button_words import button_named
 from handlers.chat.replies import Manner, Reply
 from handlers.chat.request import Request
 from handlers.chat.voices import scene_for, voice_for
@@ -25,7 +24,7 @@ async def say(request: Request) -> Reply:
         return Reply(
             voice, voice.t("A phrase goes with a turn, so you must be playing with other people.")
         )
-    named = button_named(request.argument)
+    named = typed.button_named(request.argument)
     number, chosen, *_ = *typed.numbers(named.argument if named else request.argument), None, None
     if number not in list(Phrase):
         scene = await scene_for(request, max(games, key=lambda table: table.active_at))

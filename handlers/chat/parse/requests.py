@@ -7,8 +7,8 @@ import telegram
 from engine.table.actions import Precondition
 from handlers.bot import Bot
 from handlers.chat.parse import typed
-from handlers.chat.parse.button_words import button_named
 from handlers.chat.parse.options import are_valid_options, sets_an_option
+from handlers.chat.parse.typed import LONGEST_INPUT, Typed, button_named
 from handlers.chat.request import Lookups, Request, Sender, Tap
 from handlers.languages import ENGLISH, nearest_language
 from handlers.messages.buttons import ButtonData
@@ -55,12 +55,12 @@ def from_message(bot: Bot, request_id: RequestId, message: telegram.Message) -> 
         request,
         mentioned=next((sender_of(user) for user in mentions if not user.is_bot), None),
         command=command,
-        argument=TOO_LONG if read and len(text) > typed.LONGEST_INPUT else argument,
+        argument=TOO_LONG if read and len(text) > LONGEST_INPUT else argument,
         replied_to=sender_of(author) if author and not author.is_bot else None,
     )
 
 
-def _is_an_order(read: typed.Typed, text: str) -> bool:
+def _is_an_order(read: Typed, text: str) -> bool:
     """A reply may be talk among the group: "Ouch!", "Easy!" or "End: 3-1"."""
     if read.command == "set":
         return "=" in text or are_valid_options(text)
@@ -73,12 +73,12 @@ def names_another_bot(bot: Bot, message: telegram.Message) -> bool:
     return read is not None and read.to_bot not in (None, bot.telegram.username.casefold())
 
 
-def _read(message: telegram.Message) -> typed.Typed | None:
+def _read(message: telegram.Message) -> Typed | None:
     # Only the start is read, so that a huge message costs nothing.
-    start = (message.text or message.caption or "")[: typed.LONGEST_INPUT]
+    start = (message.text or message.caption or "")[:LONGEST_INPUT]
     if read := typed.read(start):
         return read
-    return button_named(start) or (typed.Typed("set", start) if sets_an_option(start) else None)
+    return button_named(start) or (Typed("set", start) if sets_an_option(start) else None)
 
 
 def bare_request(bot: Bot, request_id: RequestId, message: telegram.Message) -> Request | None:

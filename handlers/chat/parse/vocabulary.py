@@ -1,6 +1,7 @@
 """What a typed word means, whichever language it is in.
 
 A message is read before its sender's settings are, so every language's words work for everyone.
+A language's words for one meaning are one text, with | between them.
 """
 
 import re
@@ -8,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Generic, TypeVar
 
-from handlers.chat.parse import word_lists
+from engine.computer.position import Level
 from handlers.languages import languages, name_in_english, nearest_language
 from handlers.messages.help import Section, section_titles, section_words
 from handlers.messages.options import spelled, stored_options, table_options
@@ -30,12 +31,12 @@ class Vocabulary(Generic[Meaning]):
     """One kind of word, in all the languages. No catalogue is read until a word is looked up."""
 
     def __init__(self, lists: Callable[[Voice], Mapping[Meaning, str]]) -> None:
-        self._lists = lists
+        self.lists = lists
 
     def entries(self, voice: Voice) -> list[tuple[str, Meaning]]:
         return [
             (normal(spelling), meaning)
-            for meaning, words in self._lists(voice).items()
+            for meaning, words in self.lists(voice).items()
             for word in words.split("|")
             for spelling in dict.fromkeys((word, word.replace(_HALF_SPACE, " ")))
         ]
@@ -54,9 +55,99 @@ def any_of(words: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
+def _alone(voice: Voice) -> dict[str, str]:
+    """Keys, and words that can only be questions."""
+    t, key = voice.t, _keys(voice)
+    return {
+        # Translators: this and the next eight ask for something when typed alone. Like every
+        # list of typed words, each may hold several, with | between. No word may stand in two.
+        "rows": "|".join((key["V"], t("rows"))),
+        "who": "|".join((key["T"], t("who"))),
+        "scores": "|".join((key["S"], t("scores"))),
+        "hand": "|".join((key["H"], t("hand"))),
+        "last": "|".join((key["L"], t("last"))),
+        "cards": t("cards"),
+        "hint": t("hint"),
+        "help": t("help"),
+        "rules": t("rules"),
+    }
+
+
+def _before_a_number(voice: Voice) -> dict[str, str]:
+    t, key = voice.t, _keys(voice)
+    return {
+        # Translators: this and the next three are typed before a number, as in "take 2" or "row 2".
+        "take": t("take"),
+        "row": "|".join((key["R"], t("row"))),
+        "play": t("play|card"),
+        "ducks": "|".join((key["C"], t("ducks"))),
+    }
+
+
+def _keys(voice: Voice) -> dict[str, str]:
+    """Playroom's."""
+    # Translators: what your usual keyboard types with these seven keys, in this order.
+    return dict(zip("VRCTSHL", voice.t("V|R|C|T|S|H|L").split("|"), strict=True))
+
+
+def _switches(voice: Voice) -> dict[bool, str]:
+    # Translators: typed words that turn something on, and in the next text, off.
+    return {True: voice.t("on|yes|true"), False: voice.t("off|no|false")}
+
+
+def _units(voice: Voice) -> dict[int, str]:
+    """By their length in seconds."""
+    return {
+        # Translators: this and the next three are typed after a number. Give every form.
+        1: voice.t("s|sec|secs|second|seconds"),
+        60: voice.t("m|min|mins|minute|minutes"),
+        3600: voice.t("h|hr|hrs|hour|hours"),
+        86400: voice.t("d|day|days"),
+    }
+
+
+def _spans(voice: Voice) -> dict[str, str]:
+    return {
+        # Translators: single words for one minute, and in the next five texts for two minutes,
+        # one or two hours, and one or two days. If your language has none, keep the English.
+        "1m": voice.t("1m"),
+        "2m": voice.t("2m"),
+        "1h": voice.t("1h"),
+        "2h": voice.t("2h"),
+        "1d": voice.t("1d"),
+        "2d": voice.t("2d"),
+    }
+
+
+def _amounts(voice: Voice) -> dict[str, str]:
+    return {
+        # Translators: this and the next three are typed in place of a number, with a unit of time:
+        # "half an hour", "an hour and a half". Give every form.
+        "0.5": voice.t("half|a half|half a|half an"),
+        "1": voice.t("one|a|an"),
+        "1.5": voice.t("one and a half"),
+        "2": voice.t("two"),
+    }
+
+
+def _conjunctions(voice: Voice) -> dict[str, str]:
+    # Translators: typed between the parts of a length of time, as in "1 hour and 30 minutes".
+    return {"and": voice.t("and|plus")}
+
+
 def _option_words(voice: Voice) -> dict[str, str]:
     """With the labels of the options' buttons, each of which means a name and a value."""
-    words = word_lists.in_arguments(voice)
+    t = voice.t
+    words = {
+        # Translators: this and the next five are words that players may type after a command.
+        "always": t("always|every time"),
+        "new": t("new|fresh"),
+        "link": t("link|address"),
+        "pictures": t("pictures|images"),
+        "quick": t("quick|fast"),
+        "brief": t("brief|short"),
+        **{level.value: voice.level(level) for level in Level},
+    }
     for name, option in table_options(voice).items():
         words[name] = option.words
         words |= {spelled(value): each.words for value, each in option.named.items() if each.words}
@@ -67,13 +158,13 @@ def _option_words(voice: Voice) -> dict[str, str]:
     return words
 
 
-ALONE = Vocabulary(word_lists.alone)
-BEFORE_A_NUMBER = Vocabulary(word_lists.before_a_number)
-SWITCHES = Vocabulary(word_lists.switches)
-UNITS = Vocabulary(word_lists.units)
-SPANS = Vocabulary(word_lists.spans)
-AMOUNTS = Vocabulary(word_lists.amounts)
-CONJUNCTIONS = Vocabulary(word_lists.conjunctions)
+ALONE = Vocabulary(_alone)
+BEFORE_A_NUMBER = Vocabulary(_before_a_number)
+SWITCHES = Vocabulary(_switches)
+UNITS = Vocabulary(_units)
+SPANS = Vocabulary(_spans)
+AMOUNTS = Vocabulary(_amounts)
+CONJUNCTIONS = Vocabulary(_conjunctions)
 OPTIONS = Vocabulary(_option_words)
 
 

@@ -8,9 +8,8 @@ import pytest
 from engine.computer.position import Level
 from engine.options import Options
 from handlers.chat.parse import vocabulary
-from handlers.chat.parse.button_words import button_named, labelled
 from handlers.chat.parse.options import read_options, sets_an_option
-from handlers.chat.parse.typed import Typed, read, switch
+from handlers.chat.parse.typed import Typed, button_named, labelled, read, switch
 from handlers.chat.parse.vocabulary import in_english, language_named, voices
 from handlers.languages import languages
 from handlers.messages.help import section_titles, section_words

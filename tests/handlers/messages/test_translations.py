@@ -39,7 +39,7 @@ def forms(entry):
 def is_typed(entry):
     files = [file for file, _ in entry.occurrences]
     is_for_an_option = files == ["handlers/messages/options.py"] and "|" in entry.msgid
-    return is_for_an_option or files == ["handlers/chat/parse/word_lists.py"]
+    return is_for_an_option or files == ["handlers/chat/parse/vocabulary.py"]
 
 
 def fixed_parts(text):
