@@ -14,9 +14,9 @@ from infra.telegram import Button, Keyboard
 
 
 def lobby_keyboard(scene: Scene, lobby: LobbyView, *, showing_options: bool) -> Keyboard:
-    voice, button = scene.voice, scene.game_button
+    button = scene.game_button
     if scene.venue.door is Door.SEARCH:
-        return [[Label.STOP_LOOKING.button(voice)]]
+        return [[Label.STOP_LOOKING.button(scene.voice)]]
     leave = button(Label.LEAVE)
     if scene.venue.door is Door.LINK and not scene.is_host:
         return [[leave]]
@@ -32,8 +32,7 @@ def lobby_keyboard(scene: Scene, lobby: LobbyView, *, showing_options: bool) -> 
             [button(Label.HOSTS_MENU), button(Label.CLOSE_OPTIONS)],
         ]
     else:
-        options = button(Label.OPTIONS, "panel", "on")
-        middle = [[options, button(Label.QUICK_GAME)]]
+        middle = [[button(Label.OPTIONS, "panel", "on"), button(Label.QUICK_GAME)]]
     seats = [add(Label.ADD_COMPUTER, Level.NORMAL)] if scene.venue.seats_others else []
     if computers:
         seats.append(button(Label.REMOVE_COMPUTER, argument=f"#{computers[-1]}"))
@@ -54,10 +53,8 @@ def lobby_keyboard(scene: Scene, lobby: LobbyView, *, showing_options: bool) -> 
 
 def host_menu(scene: Scene) -> Keyboard:
     button, game = scene.game_button, scene.view.game or scene.view.split
-    if game is None:
-        first = [button(Label.POST_THE_LOBBY_AGAIN)]
-    else:
-        first = [button(Label.RESUME) if game.paused else button(Label.PAUSE)]
+    pause = Label.RESUME if game and game.paused else Label.PAUSE
+    first = [button(pause if game else Label.POST_THE_LOBBY_AGAIN)]
     stop = [button(Label.STOP_THE_GAME, style="danger")]
     if not scene.venue.seats_others:
         return [first, stop]

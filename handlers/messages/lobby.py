@@ -116,10 +116,7 @@ def announcement(scene: Scene, now: int, *, always: bool) -> Message:
         news = voice.t("A game has begun. For a seat in the next: {link}", link=scene.join_link)
         first = [button(Label.JOIN_THE_NEXT_GAME), button(Label.WATCH)]
     if always:
-        how, second = (
-            voice.t("/notify off stops these messages."),
-            button(Label.STOP_NOTIFYING),
-        )
+        how, second = voice.t("/notify off stops these messages."), button(Label.STOP_NOTIFYING)
     else:
         how, second = "", button(Label.NOTIFY_ME_ALWAYS)
     text = voice.finish(bold(scene.table_name), lines(news, start_line(scene, now), how))

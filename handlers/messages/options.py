@@ -185,7 +185,7 @@ def table_options(voice: Voice) -> dict[str, Option]:
 
 def spelled(value: Value) -> str:
     """As it is typed in English, and as a button carries it."""
-    return "on" if value is True else str(value or "off")
+    return "on" if value is True else "off" if value is None or value is False else str(value)
 
 
 def stored_options(voice: Voice) -> dict[str, Option]:

@@ -33,16 +33,10 @@ def preferences(voice: Voice) -> str:
 
 
 def preferences_keyboard(voice: Voice) -> Keyboard:
-    if voice.brief:
-        second = Label.FULL_MODE.button(voice)
-    elif voice.reader:
-        second = Label.BRIEF_MODE.button(voice)
-    elif voice.pictures:
-        second = Label.PICTURES_OFF.button(voice)
-    else:
-        second = Label.PICTURES_ON.button(voice)
+    mode = Label.FULL_MODE if voice.brief else Label.BRIEF_MODE
+    pictures = Label.PICTURES_OFF if voice.pictures else Label.PICTURES_ON
     return [
-        [_reader_button(voice), second],
+        [_reader_button(voice), (mode if voice.brief or voice.reader else pictures).button(voice)],
         [Label.LANGUAGE.button(voice), Label.MY_RECORD.button(voice)],
         [Label.PRIVACY.button(voice), Label.FORGET_ME.button(voice)],
     ]
@@ -61,11 +55,7 @@ def reader_text(voice: Voice) -> str:
         return lines(_mode(voice), voice.t("L or /last reads the whole last turn."))
     if not voice.reader:
         return _mode(voice)
-    return lines(
-        _mode(voice),
-        typing_help(voice),
-        in_a_group(voice),
-    )
+    return lines(_mode(voice), typing_help(voice), in_a_group(voice))
 
 
 def brief_offer(voice: Voice) -> Message:
@@ -130,6 +120,4 @@ def group_settings_keyboard(voice: Voice) -> Keyboard:
 
 
 def _reader_button(voice: Voice) -> Button:
-    if voice.reader:
-        return Label.LEAVE_READER_MODE.button(voice)
-    return Label.READER_MODE.button(voice)
+    return (Label.LEAVE_READER_MODE if voice.reader else Label.READER_MODE).button(voice)

@@ -94,8 +94,9 @@ class Scene:
         self, label: Label | str, command: str = "", argument: object = "", style: str | None = None
     ) -> Button:
         """A button that works for whatever game the table has when it is tapped."""
-        data = ButtonData(command, self.key, argument=str(argument))
-        return data.button(self.voice, label, style)
+        return ButtonData(command, self.key, argument=str(argument)).button(
+            self.voice, label, style
+        )
 
     def game_button(
         self, label: Label | str, command: str = "", argument: object = "", style: str | None = None

@@ -82,9 +82,10 @@ def are_valid_options(text: str) -> bool:
 
 def _value(option: Option, text: str) -> Value:
     """Raises ValueError for one that the option does not have."""
-    state = switch(text)
+    # "1" may be a value in itself, or a way to say "on".
+    spellings = {text} if (state := switch(text)) is None else {text, spelled(state)}
     for value, named in option.named.items():
-        if text == named.alias or spelled(value) in (text, state is not None and spelled(state)):
+        if text == named.alias or spelled(value) in spellings:
             return value
     if not text.isdecimal() and option.numbers is not TIMERS:
         raise ValueError
