@@ -1,6 +1,7 @@
 """Every language's typed words are understood, and none means two things."""
 
 from collections import defaultdict
+from enum import Enum
 from itertools import product
 
 import pytest
@@ -13,7 +14,7 @@ from handlers.chat.parse.typed import Typed, button_named, labelled, read, switc
 from handlers.chat.parse.vocabulary import in_english, language_named, voices
 from handlers.languages import languages
 from handlers.messages.help import section_titles, section_words
-from handlers.messages.options import option_help, option_labels
+from handlers.messages.options import option_help, option_labels, spelled, stored_options
 from handlers.messages.speech.spelling import normal, run_together
 from handlers.messages.speech.voice import Voice
 
@@ -99,6 +100,24 @@ def test_any_languages_take_goes_with_any_languages_row():
     for take, row in product(takes, rows):
         assert read(f"{take} {row} 2") == read(f"{row} 2 {take}") == Typed("take", "2")
     assert read("take take 2") is read("row row 2") is None
+
+
+def test_every_option_is_declared_with_all_its_values():
+    declared = stored_options(Voice(""))
+    assert {*declared, "quick"} == set(Options.__struct_fields__)
+    for name, option in declared.items():
+        default = getattr(Options(), name)
+        assert default in option.named or default in option.numbers, name
+        if isinstance(default, Enum):
+            assert set(option.named) == set(type(default)), name
+
+
+@each_language
+def test_a_named_value_is_set_by_its_button_and_by_its_label(voice):
+    for name, option in stored_options(voice).items():
+        for value, named in option.named.items():
+            assert read_options(f"{name}={spelled(value)}") == {name: value}
+            assert read_options(named.label) == {name: value}, named.label
 
 
 @each_language
