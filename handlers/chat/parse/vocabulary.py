@@ -76,7 +76,7 @@ def _alone(voice: Voice) -> dict[str, str]:
 def _before_a_number(voice: Voice) -> dict[str, str]:
     t, key = voice.t, _keys(voice)
     return {
-        # Translators: this and the next three are typed before a number, as in "take 2" or "row 2".
+        # Translators: this and the next four are typed before a number, as in "take 2" or "row 2".
         "take": t("take"),
         "row": "|".join((key["R"], t("row"))),
         "play": t("play|card"),
@@ -98,30 +98,32 @@ def _switches(voice: Voice) -> dict[bool, str]:
 def _units(voice: Voice) -> dict[int, str]:
     """By their length in seconds."""
     return {
-        # Translators: this and the next three are typed after a number. Give every form.
+        # Translators: this and the next four are typed after a number. Give every form.
         1: voice.t("s|sec|secs|second|seconds"),
         60: voice.t("m|min|mins|minute|minutes"),
         3600: voice.t("h|hr|hrs|hour|hours"),
         86400: voice.t("d|day|days"),
+        604800: voice.t("w|week|weeks"),
     }
 
 
 def _spans(voice: Voice) -> dict[str, str]:
     return {
-        # Translators: single words for one minute, and in the next five texts for two minutes,
-        # one or two hours, and one or two days. If your language has none, keep the English.
+        # Translators: single words for one minute, and in the next six texts for two minutes,
+        # one or two hours, one or two days, and a week. Where there is none, keep the English.
         "1m": voice.t("1m"),
         "2m": voice.t("2m"),
         "1h": voice.t("1h"),
         "2h": voice.t("2h"),
         "1d": voice.t("1d"),
         "2d": voice.t("2d"),
+        "1w": voice.t("1w"),
     }
 
 
 def _amounts(voice: Voice) -> dict[str, str]:
     return {
-        # Translators: this and the next three are typed in place of a number, with a unit of time:
+        # Translators: this and the next four are typed in place of a number, with a unit of time:
         # "half an hour", "an hour and a half". Give every form.
         "0.5": voice.t("half|a half|half a|half an"),
         "1": voice.t("one|a|an"),

@@ -34,7 +34,7 @@ WRITTEN = {
     HOUR + 15 * MINUTE: ["1.25h"],
     DAY + 12 * HOUR: ["1d12h", "1.5d", "1 jour et demi", "36h"],
     DAY + 2 * HOUR + 3 * MINUTE + 4: ["1d2h3m4s", "1d 2h 3m 04"],
-    7 * DAY: ["6d24h"],
+    7 * DAY: ["6d24h", "1 week", "a week", "une semaine", "1 неделя", "أسبوع واحد"],
 }
 
 
