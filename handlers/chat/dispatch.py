@@ -11,7 +11,7 @@ from handlers.chat.replies import Reply, say
 from handlers.chat.request import Request
 
 
-async def carry_out(request: Request) -> Reply | None:
+async def dispatch(request: Request) -> Reply | None:
     command = COMMANDS.get(request.command)
     if command is None and request.tap:
         raise Refusal(Why.STALE)

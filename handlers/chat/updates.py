@@ -8,7 +8,7 @@ import telegram
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.chat import membership
-from handlers.chat.dispatch import carry_out
+from handlers.chat.dispatch import dispatch
 from handlers.chat.parse import requests
 from handlers.chat.replies import Answer, EarlyReply, Manner, Reply, say
 from handlers.chat.request import Request
@@ -145,7 +145,7 @@ async def _reply_to(request: Request) -> Reply | None:
         voice = _plain_voice(request)
         return Reply(voice, voice.t("That was too fast. Wait a moment, and try again."))
     try:
-        return await carry_out(request)
+        return await dispatch(request)
     except EarlyReply as early:
         return early.reply
     except Refusal as refusal:
