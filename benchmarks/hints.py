@@ -1,8 +1,9 @@
 """Whether hints come true: the risk they quote, beside how often the card then takes a row.
 
 Real rounds are played, half with each deck, on a seed that no fitting or tuning used. One seat
-follows the hints, and the others play at the level named. Not measured: mixed tables, each deck
-alone, play near the score limit, and the cards that `easy` and `normal` would choose.
+follows the hints, and the others play at the level named. At a table of `hard` every seat plays as
+`hard` does, and each one's hint is tried against the others' cards. Not measured: mixed tables,
+each deck alone, play near the score limit, and the cards that `easy` and `normal` would choose.
 """
 
 from bisect import bisect_left
@@ -31,7 +32,9 @@ ROUNDS = {
     Level.NORMAL: {2: 600, 4: 360, 8: 200},
     Level.HARD: {2: 300, 4: 90, 8: 24},
 }
-VARIANT_ROUNDS = {Level.EASY: 100, Level.NORMAL: 100, Level.HARD: 12}
+# After a draft, a hint against hard runs its rivals' searches too, and takes seven times as long.
+VARIANT_ROUNDS = {Level.EASY: 100, Level.NORMAL: 150, Level.HARD: 48}
+DRAFTS_AGAINST_HARD = 20
 
 
 class Quote(NamedTuple):
@@ -49,7 +52,6 @@ class Band(NamedTuple):
 
 def quotes_of_a_round(level: Level, players: int, rng: Random, rules: Rules) -> list[Quote]:
     """Play a round by the hints. Certain ones are left out, since they would flatter the rest."""
-    # Whoever follows hints plays as hard does, so only at a table of hard can everybody.
     levels = (Level.HARD, *[level] * (players - 1))
     hinted = range(players if level is Level.HARD else 1)
     round_, quotes = deal(players, rng, rules), []
@@ -66,13 +68,16 @@ def quotes_of_a_round(level: Level, players: int, rng: Random, rules: Rules) -> 
         round_ = draft.take(round_, seat, move(seat))
     while not round_.is_over:
         hints = [hint(view(seat), rng.getrandbits(32)) for seat in hinted]
-        cards = (*(given.move for given in hints), *map(move, range(len(hints), players)))
-        round_, placed = play_turn(round_, with_choices(round_, cards, move))
-        quotes += [
-            Quote(given.risk, bool(placed[seat].taken))
-            for seat, given in enumerate(hints)
-            if not given.certain
-        ]
+        own = [given.ranking[0] if level is Level.HARD else given.move for given in hints]
+        cards = (*own, *map(move, range(len(hints), players)))
+        after, placed = play_turn(round_, with_choices(round_, cards, move))
+        for seat, given in enumerate(hints):
+            if given.risk and not given.risk.certain:
+                tried, placement = (*cards[:seat], given.move, *cards[seat + 1 :]), placed[seat]
+                if tried != cards:
+                    placement = play_turn(round_, with_choices(round_, tried, move))[1][seat]
+                quotes.append(Quote(given.risk.chance, bool(placement.taken)))
+        round_ = after
     return quotes
 
 
@@ -93,13 +98,16 @@ def summary(band: str, rounds: Sequence[Sequence[Quote]]) -> Band | None:
     squares = sum(
         sum(took - risk - (happened - quoted) for risk, took in quotes) ** 2 for quotes in groups
     )
-    return Band(hints, quoted, happened, sqrt(squares * len(groups) / (len(groups) - 1)) / hints)
+    by_rounds = squares * len(groups) / (len(groups) - 1)
+    # A few hints that all come out alike show no spread, though the quoted risks imply one.
+    by_chance = sum(quote.risk * (1 - quote.risk) for quotes in groups for quote in quotes)
+    return Band(hints, quoted, happened, sqrt(max(by_rounds, by_chance)) / hints)
 
 
 def verdict(band: Band) -> str:
     gap = abs(band.happened - band.quoted)
     if gap > TARGET:
-        return MISSED
+        return MISSED if gap > TARGET + band.error else "met only within its error"
     return "met" if gap + 2 * band.error <= TARGET else "met, but too few to be sure"
 
 
@@ -109,7 +117,8 @@ def cases() -> Iterator[tuple[str, Rules, Level, int, int]]:
             yield "plain", PLAIN, level, players, count
     for name, variant in VARIANTS.items():
         for level, count in VARIANT_ROUNDS.items():
-            yield name, variant, level, 4, count
+            is_slow = variant.draft and level is Level.HARD
+            yield name, variant, level, 4, DRAFTS_AGAINST_HARD if is_slow else count
 
 
 def lines(seed: int, games: Collection[str]) -> Iterator[str]:

@@ -58,7 +58,7 @@ def certain_fate(card: Card, position: Position) -> bool | None:
     if position.sides is not Sides.ONE:  # Only the lowest card in play is sure to be placed first.
         chosen = position.placing.choices(card, position.rows) or (None,)
         fates = {bool(place(card, position.rows, row)[1].taken) for row in chosen}
-        return min(fates) if card < min(unseen_cards(position)) else None
+        return fates.pop() if len(fates) == 1 and card < min(unseen_cards(position)) else None
     for earlier in _ways_to_precede(card, position):
         for chosen_row in range(ROW_COUNT):
             rows = position.rows

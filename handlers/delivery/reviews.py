@@ -29,7 +29,6 @@ async def send_review(bot: Bot, key: TableKey, player: PlayerId) -> None:
     with suppress(CallFailed):
         voice = Voice.for_person(bot.telegram.username, stored.people, player)
         table = Scene(voice, key, stored.chat, view_of(stored.table)).table_name
-        ducks, rules = finished.round.ducks[seat], finished.round.rules
-        text = voice.finish(lines(table, review_text(voice, found, ducks, rules)))
+        text = voice.finish(lines(table, review_text(voice, found, finished.round.ducks[seat])))
         await bot.allowance.wait_for_turn(Priority.NOTICE)
         await bot.telegram.send(Address(player, stored.people[player].thread), Message(text))

@@ -1,48 +1,36 @@
-"""Hints and reviews. Both give a card the same reasons."""
+"""Hints and reviews. Both give a move the same reasons, and only those that the engine found."""
 
-from engine.computer.hint import LIKELY, Hint
-from engine.computer.review import Mistake, Review
-from engine.rules import Rules
-from engine.table.views import GameView
+from typing import assert_never
+
+from engine.cards import Card
+from engine.computer import reasons
+from engine.computer.hint import Hint
+from engine.computer.position import Position
+from engine.computer.reasons import Reason, ducks_at_once
+from engine.computer.review import Luck, Mistake, Review, whole
+from engine.computer.risk import Risk
 from handlers.messages.speech.voice import Voice, bold, lines
-from handlers.messages.table import row_ends, row_lines
-
-# A risk this much higher is the reason why a pick was worse.
-RISKIER = 0.1
+from handlers.messages.table import row_ends, row_lines, why_a_row
 
 
-def card_hint(voice: Voice, hint: Hint) -> str:
-    why = _cost_of_keeping(voice, hint)
-    if hint.risk >= LIKELY and not why:
-        why = voice.t("By the end of the round, any other card costs you more or your rivals less.")
-    second = voice.t("{card} is nearly as good.", card=hint.runner_up) if hint.runner_up else ""
-    parts = voice.t("Try {card}.", card=hint.move), _risk(voice, hint), why, second
-    return " ".join(filter(None, parts))
-
-
-def row_hint(voice: Voice, hint: Hint, game: GameView) -> str:
-    card, place = game.revealed[0][1], game.options.rules.placing.place
-    costs = {row: place(card, game.rows, row)[1].ducks for row in game.row_choices}
-    facts = {"row": hint.move + 1, "ducks": voice.ducks(costs[hint.move])}
-    if costs[hint.move] == min(costs.values()):
-        advice = voice.t("Try row {row} ({ducks}): no row costs less.", **facts)
+def hint_text(voice: Voice, hint: Hint, position: Position) -> str:
+    t, second = voice.t, hint.as_good[0] if hint.as_good else None
+    if hint.risk:
+        advice = _sentences(t("Try {card}.", card=hint.move), _its_risk(voice, hint.risk, hint.row))
+        runner_up = "" if second is None else t("{card} is nearly as good.", card=second)
     else:
-        advice = voice.t(
-            "Try row {row} ({ducks}). It is not the cheapest, but by the end of the round "
-            "any other costs you more or your rivals less.",
-            **facts,
-        )
-    if hint.runner_up is None:
-        return advice
-    return " ".join((advice, voice.t("Row {row} is nearly as good.", row=hint.runner_up + 1)))
+        advice = _row_advice(voice, hint.move, position)
+        runner_up = "" if second is None else t("Row {row} is nearly as good.", row=second + 1)
+    why = (_reason(voice, reason, position) for reason in hint.reasons)
+    return _sentences(advice, *why, runner_up, _aim(voice, hint.plays_to_win))
 
 
-def review_text(voice: Voice, review: Review, ducks: int, rules: Rules) -> str:
+def review_text(voice: Voice, review: Review, ducks: int) -> str:
     t = voice.t
-    if not review.picks:
+    if not review.moves:
         return t("The computer made all your picks in that round, so there is nothing to review.")
     parts = [bold(t("Your last round: {ducks}", ducks=voice.ducks(ducks)))]
-    parts += [_mistake(voice, each, rules) for each in review.mistakes]
+    parts += [_mistake(voice, each) for each in review.mistakes]
     if not review.mistakes:
         parts.append(
             t("Well played! By what you could see, none of your picks was a real mistake.")
@@ -61,48 +49,176 @@ def review_text(voice: Voice, review: Review, ducks: int, rules: Rules) -> str:
     return "\n\n".join(parts)
 
 
-def _mistake(voice: Voice, mistake: Mistake, rules: Rules) -> str:
-    t, played, better = voice.t, mistake.played, mistake.better
-    rows = row_lines(voice, mistake.rows)
+def _row_advice(voice: Voice, row: int, position: Position) -> str:
+    offered = position.placing.choices(position.revealed[0], position.rows)
+    facts = _row_and_ducks(voice, row, position)
+    if ducks_at_once(row, position) == min(ducks_at_once(other, position) for other in offered):
+        return voice.t("Try row {row} ({ducks}): no row costs less.", **facts)
+    return voice.t("Try row {row} ({ducks}), though it is not the cheapest.", **facts)
+
+
+def _row_and_ducks(voice: Voice, row: int, position: Position) -> dict[str, object]:
+    return {"row": row + 1, "ducks": voice.ducks(ducks_at_once(row, position))}
+
+
+def _mistake(voice: Voice, mistake: Mistake) -> str:
+    t, (turn, position, move, *_) = voice.t, mistake.decision
+    if position.played is None:
+        title = t("Turn {turn}: you played {card}", turn=turn, card=move)
+        better = t("Better was {card}.", card=mistake.better)
+    else:
+        facts = _row_and_ducks(voice, move, position) | {"turn": turn, "card": position.played}
+        title = t("Turn {turn}: for your {card} you chose row {row} ({ducks})", **facts)
+        better = t(
+            "Better was row {row} ({ducks}).", **_row_and_ducks(voice, mistake.better, position)
+        )
+    rows = row_lines(voice, position.rows)
     if voice.brief:
-        rows = row_ends(voice, mistake.rows, rules.sides, numbered=True)
-    why = _cost_of_keeping(voice, better) or t("It leaves you a better hand for the later turns.")
-    if played.risk >= better.risk + RISKIER:
-        yours = t("Yours had a chance of about {percent}%.", percent=round(100 * played.risk))
-        sure = t("Yours was sure to take one.")
-        why = f"{_risk(voice, better)} {sure if played.certain else yours}"
+        rows = row_ends(voice, position.rows, position.sides, numbered=True)
+    why = [_reason(voice, reason, position) for reason in mistake.reasons]
+    if mistake.risks:
+        theirs, advised = mistake.risks
+        why = [_risk(voice, mistake.better, advised), _risk(voice, move, theirs), *why]
     return lines(
-        bold(t("Turn {turn}: you played {card}", turn=mistake.turn, card=played.move)),
+        bold(title),
         rows,
-        t(
-            "Better was {card}. Saving: about {ducks}.",
-            card=better.move,
-            ducks=voice.ducks(round(mistake.ducks)),
-        ),
-        why,
+        _sentences(better, _aim(voice, mistake.plays_to_win)),
+        _sentences(*why),
+        _outcome(voice, mistake),
     )
 
 
-def _risk(voice: Voice, hint: Hint) -> str:
-    t, percent = voice.t, round(100 * hint.risk)
-    if hint.certain:
-        return t("It will take a row.") if hint.risk else t("It cannot take a row this turn.")
-    if hint.row is None:
+def _outcome(voice: Voice, mistake: Mistake) -> str:
+    t = voice.t
+    expected = t(
+        "Expected from then to the round's end: about {ducks} with your move, and about "
+        "{other_ducks} with the better one.",
+        ducks=voice.ducks(whole(mistake.expected)),
+        other_ducks=voice.ducks(whole(mistake.expected_if_better)),
+    )
+    happened = t("What you took: {ducks}.", ducks=voice.ducks(mistake.decision.taken_since))
+    luck = {
+        Luck.GOOD: t("That was good luck."),
+        Luck.BAD: t("Some of that was bad luck."),
+        None: "",
+    }[mistake.luck]
+    return _sentences(expected, happened, luck)
+
+
+def _aim(voice: Voice, plays_to_win: bool) -> str:
+    if not plays_to_win:
+        return ""
+    return voice.t("This goes by your chance of winning, not by ducks alone.")
+
+
+def _its_risk(voice: Voice, risk: Risk, row: int | None) -> str:
+    t, percent = voice.t, round(100 * risk.chance)
+    if risk.certain:
+        return t("It will take a row.") if risk.chance else t("It cannot take a row this turn.")
+    if row is None:
         return t(
             "It fits no row now, and has a chance of about {percent}% of taking one.",
             percent=percent,
         )
     return t(
         "It is heading for row {row}, with a chance of about {percent}% of taking a row.",
-        row=hint.row + 1,
+        row=row + 1,
         percent=percent,
     )
 
 
-def _cost_of_keeping(voice: Voice, hint: Hint) -> str:
-    if hint.if_kept is None:
-        return ""
-    return voice.t(
-        "Kept for later, it is likely to cost more: about {ducks}.",
-        ducks=voice.ducks(round(hint.if_kept)),
-    )
+def _risk(voice: Voice, card: Card, risk: Risk) -> str:
+    if not risk.certain:
+        return voice.t(
+            "The {card} has a chance of about {percent}% of taking a row.",
+            card=card,
+            percent=round(100 * risk.chance),
+        )
+    if risk.chance:
+        return voice.t("The {card} is sure to take a row.", card=card)
+    return voice.t("The {card} cannot take a row.", card=card)
+
+
+def _reason(voice: Voice, reason: Reason, position: Position) -> str:
+    t = voice.t
+    match reason:
+        case reasons.Misfit(card):
+            return why_a_row(voice, card, is_tie=False, side=position.placing.misfit_side)
+        case reasons.FullRow(card, row, ducks):
+            return t(
+                "The {card} is heading for row {row}, which is full ({ducks}).",
+                card=card,
+                row=row + 1,
+                ducks=voice.ducks(ducks),
+            )
+        case reasons.CrowdedRow(card, row, room, ahead):
+            return t(
+                "Rivals can fill row {row} before the {card}. Free places: {room}. "
+                "Cards that could get there first: {count}.",
+                card=card,
+                row=row + 1,
+                room=room,
+                count=ahead,
+            )
+        case reasons.CheaperCard(card, other, ducks, other_ducks):
+            return t(
+                "As the rows stand, the {card} takes fewer ducks than the {other}: "
+                "{count} against {other_count}.",
+                card=card,
+                other=other,
+                count=ducks,
+                other_count=other_ducks,
+            )
+        case reasons.NoWayOut(ducks):
+            return t(
+                "As the rows stand, each of your cards takes a row, and none costs less ({ducks}).",
+                ducks=voice.ducks(ducks),
+            )
+        case reasons.CheapExit(card, ducks):
+            return t(
+                "Now the {card} can take the cheapest row ({ducks}). "
+                "Later it is likely to cost more.",
+                card=card,
+                ducks=voice.ducks(ducks),
+            )
+        case reasons.Extreme(card, is_low=True):
+            return t(
+                "Later the {card} is likely to cost more: "
+                "few cards that rivals may hold are lower.",
+                card=card,
+            )
+        case reasons.Extreme(card):
+            return t(
+                "Later the {card} is likely to cost more: "
+                "few cards that rivals may hold are higher.",
+                card=card,
+            )
+        case reasons.UnderTheLimit(row, other):
+            return t(
+                "Row {other} brings you to the score limit, and row {row} does not.",
+                row=row + 1,
+                other=other + 1,
+            )
+        case reasons.CostsRivals(row, other, ducks, other_ducks):
+            return t(
+                "Your rivals take more ducks this turn after row {row} than after row {other}: "
+                "{count} against {other_count}.",
+                row=row + 1,
+                other=other + 1,
+                count=ducks,
+                other_count=other_ducks,
+            )
+        case reasons.MorePlaces(row, other, cards, other_cards):
+            return t(
+                "More of your cards have a free place after row {row} than after row {other}: "
+                "{count} against {other_count}.",
+                row=row + 1,
+                other=other + 1,
+                count=cards,
+                other_count=other_cards,
+            )
+    assert_never(reason)
+
+
+def _sentences(*texts: str) -> str:
+    return " ".join(filter(None, texts))

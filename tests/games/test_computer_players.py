@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from engine.cards import ducks_in
 from engine.computer.position import Level
 from engine.players import level_of
 
@@ -65,3 +68,24 @@ def test_a_tap_is_answered_before_any_computer_thinks(world, monkeypatch):
     assert alice.account.last_tap.answered and alice.is_asked and thoughts == []
     world.wait(0)
     assert len(thoughts) == 3
+
+
+@pytest.mark.parametrize("mode", ["off", "on", "brief"])
+def test_a_review_names_a_dear_row_and_counts_what_was_taken_from_then_on(world, mode):
+    alice, chosen = world.person("Alice"), {}
+    alice.says(f"/reader {mode}")
+    alice.says("/new normal quick")
+    while alice.stage:
+        game, move = alice.stage, alice.choices[0]
+        if alice.must_take_row:
+            costs = [ducks_in(row) for row in game.round.rows]
+            move = costs.index(max(costs)) + 1
+            chosen[game.turn_number] = move, max(costs), game.round.ducks[0]
+        elif game.turn_number > 1:
+            move = int(re.match(r"Try (\d+)", alice.taps("Hint").text or alice.last_text)[1])
+        alice.moves(move)
+    alice.says("/review")
+    text, total = alice.last_text, world.stored(alice).table.last_round.round.ducks[0]
+    said = r"Turn (\d+): for your \d+ you chose row (\d) \((\d+) ducks.*?you took: (\d+)"
+    turn, row, ducks, since = map(int, re.search(said, text, re.DOTALL | re.IGNORECASE).groups())
+    assert (row, ducks, total - since) == chosen[turn] and "Well played" not in text

@@ -1,8 +1,9 @@
 """Corrects the playouts' risk for what they cannot know.
 
 They deal the unseen cards evenly, but a rival's hand is what is left after that rival's earlier
-picks, and a position does not say what those were. They also let the network stand in for hard's
-search. A logistic regression for each level, fitted to real rounds, makes up for both.
+picks, and a position does not say what those were. They also let a quicker player stand in for
+hard's search. Logistic regressions, fitted to real rounds for each level and each number of sides,
+make up for both.
 """
 
 from bisect import bisect
@@ -17,6 +18,7 @@ from engine.computer.hard.features import Floats
 from engine.computer.odds import blind_risk, size_and_gap, unseen_cards
 from engine.computer.position import Level, Position
 from engine.rows import FULL_ROW
+from engine.rules import Sides
 
 _LEAST = 0.005
 
@@ -24,7 +26,7 @@ _LEAST = 0.005
 def corrected(share: float, card: Card, position: Position) -> float:
     """At a mixed table, each rival has an equal say."""
     shifts = {
-        level: float(_fitted()[level] @ terms(share, card, position, level))
+        level: float(_fitted(position.sides)[level] @ terms(share, card, position, level))
         for level in set(position.rival_levels)
     }
     shift = sum(shifts[level] for level in position.rival_levels) / (position.players - 1)
@@ -56,7 +58,8 @@ def log_odds(chance: float) -> float:
 
 
 @cache
-def _fitted() -> dict[Level, Floats]:
+def _fitted(sides: Sides) -> dict[Level, Floats]:
     """The weights that `python -m training.risks` wrote."""
-    with (files(__package__) / "correction.npz").open("rb") as file, np.load(file) as stored:
+    path = files(__package__) / f"correction_{sides}.npz"
+    with path.open("rb") as file, np.load(file) as stored:
         return {level: stored[level] for level in Level}

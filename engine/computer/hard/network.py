@@ -33,7 +33,7 @@ class Layer(NamedTuple):
 Network = Sequence[Layer]
 
 
-def cost_of(taken: Ints) -> Floats:
+def cost_of(taken: Ints | Floats) -> Floats:
     """The first player's ducks, less most of the rivals' mean."""
     cost: Floats = taken[0] - SPITE * taken[1:].mean(axis=0)
     return cost

@@ -17,7 +17,7 @@ from engine.computer.hard.network import (
     trained_network,
 )
 from engine.computer.hard.rivals import Style, draw_styles, play_styled_turn, rival_choice
-from engine.computer.hard.winning import chance_of_winning, end_is_near
+from engine.computer.hard.winning import chance_of_winning, plays_to_win
 from engine.computer.odds import unseen_cards
 from engine.computer.position import Position
 
@@ -94,7 +94,7 @@ def _costs(position: Position, taken: Ints, later: Floats) -> Floats:
     """How bad each candidate is, given each player's ducks this turn and the forecasts."""
     costs: Floats = (cost_of(taken) + later[COST]).mean(axis=-1)
     stakes = position.stakes
-    if not stakes or not end_is_near(stakes):
+    if not stakes or not plays_to_win(position):
         return costs
     rivals = len(stakes.rivals)
     totals = taken[: 1 + rivals] + np.array([stakes.mine, *stakes.rivals])[:, None, None]

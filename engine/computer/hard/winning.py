@@ -7,7 +7,8 @@ behind, or about to go out, seeks it.
 import numpy as np
 
 from engine.computer.hard.features import Floats
-from engine.computer.position import Stakes
+from engine.computer.position import Position, Stakes
+from engine.rules import Sides
 
 # Few rounds cost a player more ducks than this.
 LONG_ROUND = 30
@@ -15,6 +16,12 @@ DUCKS_PER_ROUND = 11
 # The standard deviation of one player's ducks, which grows with the root of the turns played.
 LUCK_PER_TURN = 2.4
 _LOGISTIC_SCALE, _GUMBEL_SCALE = 0.55, 0.78  # For a standard deviation of 1.
+
+
+def plays_to_win(position: Position) -> bool:
+    """Whether hard ranks its moves by this chance. Only the search of one side can."""
+    stakes = position.stakes
+    return position.sides is Sides.ONE and stakes is not None and end_is_near(stakes)
 
 
 def end_is_near(stakes: Stakes) -> bool:

@@ -139,9 +139,7 @@ async def hint(request: Request) -> Reply | None:
         await act(request, scene.key, TakeHint(request.sender.id))
         position = scene.view.hand.position
         advice = await request.bot.offload(partial(advise, position, position.seed))
-        if view.ask is Ask.CARD:
-            return Reply(voice, coach.card_hint(voice, advice))
-        return Reply(voice, coach.row_hint(voice, advice, view))
+        return Reply(voice, coach.hint_text(voice, advice, position))
 
     return await _for_each_hand(request, show)
 

@@ -1,4 +1,4 @@
-"""Computer players under the variants, and the review."""
+"""Computer players under the variants."""
 
 from random import Random
 
@@ -15,18 +15,10 @@ from engine.computer.odds import chance_given_hands
 from engine.computer.plain import normal_move
 from engine.computer.players import choose
 from engine.computer.position import Level, position_at
-from engine.computer.review import review
 from engine.computer.risk import risk_of
 from engine.round import deal, play_turn, with_choices
 from engine.rules import Rules, Sides
 from tests.engine.computer.positions import position
-
-NORMALS = (Level.NORMAL,) * 3
-
-
-def round_by(first, seed, rules=None):
-    rng = Random(seed)
-    return play_round(deal(4, rng, rules or Rules()), [first, *[Entrant.NORMAL] * 3], rng)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -35,7 +27,7 @@ def test_every_level_finishes_a_round_and_a_hint_names_a_card_held(variant):
     assert play_round(deal(3, rng, VARIANTS[variant]), list(map(Entrant, Level)), rng).is_over
     for at in positions(4, VARIANTS[variant])[::25]:
         advice = hint(at, seed=1)
-        assert advice.move in at.hand and advice.runner_up in (None, *at.hand)
+        assert {advice.move, *advice.as_good} <= set(at.hand)
 
 
 @pytest.mark.parametrize("sides", Sides)
@@ -56,7 +48,7 @@ def test_the_playouts_play_a_round_as_normal_does(sides, monkeypatch):
         ducks = whole_rounds.play_out(
             at, [whole_rounds.Start(at.rows)], 0, whole_rounds.Slips()
         ).ducks
-        agreeing += tuple(ducks[:, 0]) == round_.ducks
+        agreeing += tuple(ducks[:, 0, 0]) == round_.ducks
     # In the plain game they do not prefer the shorter of two rows with equal ducks.
     assert agreeing >= (20 if sides is Sides.BOTH else 15)
 
@@ -78,21 +70,3 @@ def test_hard_plays_as_normal_under_rules_that_it_has_no_search_for(monkeypatch)
     monkeypatch.delitem(hard.SEARCHES, Sides.BOTH)
     for at in positions(4, VARIANTS["both sides"])[:9]:
         assert choose(at, Level.HARD, 0) == normal_move(at)
-
-
-def test_a_review_judges_by_what_was_seen_and_skips_the_computers_picks():
-    played = round_by(Entrant.RANDOM, seed=3)
-    found = review(played, 0, NORMALS)
-    first, second = found.mistakes
-    assert first.ducks >= second.ducks >= 1.5
-    assert first.played.move == played.turns[first.turn - 1].cards[0] != first.better.move
-    turns = [
-        replace(t, stood_in=(0,)) if n == first.turn else t for n, t in enumerate(played.turns, 1)
-    ]
-    again = review(replace(played, turns=tuple(turns)), 0, NORMALS)
-    assert again.picks == 8 and again.mistakes[0] == second
-
-
-def test_hards_own_rounds_have_next_to_no_mistakes():
-    reviews = [review(round_by(Entrant.HARD, seed), 0, NORMALS) for seed in range(3)]
-    assert sum(len(each.mistakes) for each in reviews) <= 1
