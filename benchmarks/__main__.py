@@ -25,6 +25,7 @@ from benchmarks import (
     package,
     picture,
     polling,
+    reasons,
     reviews,
     thinking,
     words,
@@ -60,7 +61,12 @@ TABULATED: dict[str, Callable[[], Iterable[Figure]]] = {
     "picture": picture.picture,
 }
 # These print for themselves, and docs/computer-players.md quotes them.
-OF_COMPUTER_PLAYERS = {"thinking": thinking.main, "hints": hints.main, "reviews": reviews.main}
+OF_COMPUTER_PLAYERS = {
+    "thinking": thinking.main,
+    "hints": hints.main,
+    "reviews": reviews.main,
+    "reasons": reasons.main,
+}
 BENCHMARKS = [*TABULATED, *OF_COMPUTER_PLAYERS]
 
 
