@@ -103,22 +103,18 @@ def play_out(
     is_easy = np.array([False, *(level is Level.EASY for level in position.rival_levels)])
     slip_rates = np.where(is_easy, CARELESS_TURNS, slips.rivals)
     slip_rates[0] = slips.own
-
-    def choices(size: int) -> Ints:
-        costs = normal_costs(tables, live, alive, hands)
-        for seat in np.flatnonzero(is_easy):
-            luck = np.tile(rng.random((size, deals)), count)
-            costs[seat] = tables.ducks_at_once(live[hands[seat]]) + luck
-        slipped = rng.random((position.players, deals)) < slip_rates[:, None]
-        any_card = np.tile(rng.integers(size, size=slipped.shape), count)
-        return np.where(np.tile(slipped, count), any_card, costs.argmin(axis=1))
-
     for size in range(len(position.hand), 0, -1):
         is_first, chosen = size == len(position.hand), None
         if is_first and first:
             choice, chosen = (live[hands] == first.cards[:, None]).argmax(axis=1), first.chosen
         else:
-            choice = choices(size)
+            costs = normal_costs(tables, live, alive, hands)
+            for seat in np.flatnonzero(is_easy):
+                luck = np.tile(rng.random((size, deals)), count)
+                costs[seat] = tables.ducks_at_once(live[hands[seat]]) + luck
+            slipped = rng.random((position.players, deals)) < slip_rates[:, None]
+            any_card = np.tile(rng.integers(size, size=slipped.shape), count)
+            choice = np.where(np.tile(slipped, count), any_card, costs.argmin(axis=1))
         if is_first and starts[0].card is not None:
             choice[0] = np.repeat([sorted(position.hand).index(s.card or 0) for s in starts], deals)
         played = np.take_along_axis(hands, choice[:, None], axis=1)[:, 0]
