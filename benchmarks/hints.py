@@ -1,6 +1,6 @@
 """Whether hints come true: the risk they quote, beside how often the card then takes a row.
 
-Real rounds are played, half with each deck, on a seed that no fitting or tuning used. One seat
+Real rounds are played, half with each deck, on a seed that no fitting used. One seat
 follows the hints, and the others play at the level named. At a table of `hard` every seat plays as
 `hard` does, and each one's hint is tried against the others' cards. Not measured: mixed tables,
 each deck alone, play near the score limit, and the cards that `easy` and `normal` would choose.
