@@ -23,7 +23,7 @@ from engine.computer.position import Level, Position, Stakes, position_at
 from engine.computer.review import review
 from engine.round import Turn, deal, play_turn, with_choices
 from engine.rules import Rules
-from handlers.messages.coaching import hint_text, review_text
+from handlers.messages.coach import hint_text, review_text
 from handlers.messages.speech.voice import Voice, plain
 
 SEED = 2031

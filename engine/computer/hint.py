@@ -123,6 +123,6 @@ def _outlooks(moves: list[int], position: Position, seed: int) -> dict[int, "Out
 
 
 def _plays_to_win(position: Position) -> bool:
-    from engine.computer.hard.winning import plays_to_win
+    from engine.computer.hard.win_chance import plays_to_win
 
     return plays_to_win(position)

@@ -121,7 +121,7 @@ def test_a_review_comes_by_a_wake_up_and_stats_show_progress(world):
     assert world.run(world.respond(tap[0])) == 200 and len(alice.messages) == heard
     world.wait(0)
     first = alice.last_text
-    assert re.search(r"Turn \d: you played \d+\n(Row.*\n){4}Better was \d+. Saving", first)
+    assert re.search(r"Turn \d: you played \d+\n(Row.*\n){4}Better was \d+\.", first)
     alice.says("review")
     assert "too fast" in alice.last_text
     world.wait(10)

@@ -28,7 +28,7 @@ from engine.computer.hard.whole_rounds import (
     ducks_after_rows,
     play_out,
 )
-from engine.computer.hard.winning import chance_of_winning, plays_to_win
+from engine.computer.hard.win_chance import chance_of_winning, plays_to_win
 from engine.computer.odds import hands_are_known
 from engine.computer.plain import CARELESS_TURNS
 from engine.computer.position import Level, Position

@@ -17,7 +17,7 @@ from engine.computer.hard.network import (
     trained_network,
 )
 from engine.computer.hard.rivals import Style, draw_styles, play_styled_turn, rival_choice
-from engine.computer.hard.winning import chance_of_winning, plays_to_win
+from engine.computer.hard.win_chance import chance_of_winning, plays_to_win
 from engine.computer.odds import unseen_cards
 from engine.computer.position import Position
 

@@ -13,7 +13,7 @@ from engine.computer.reasons import CrowdedRow, danger_to
 from engine.computer.review import Decision, Luck, Mistake, Review, decisions, judge, review
 from engine.round import Turn, deal, lay_out, play_turn
 from engine.rules import Rules, Sides
-from handlers.messages.coaching import hint_text, review_text
+from handlers.messages.coach import hint_text, review_text
 from handlers.messages.speech.voice import Voice, plain
 from tests.engine.computer.positions import position
 

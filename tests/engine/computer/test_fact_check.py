@@ -8,7 +8,7 @@ import pytest
 from benchmarks import fact_check, reasons
 from benchmarks.fact_check import UNKNOWN, UNSAID, Record, check_hint, check_review, moments
 from engine.computer import hint, risk
-from handlers.messages import coaching
+from handlers.messages import coach
 
 # Turn 4 begins with the rows 10 11 12 13 | 30 31 32 | 50 51 | 70, and the hand 1, 15, 33.
 TURNS = [((11, 12), ()), ((13, 31), ()), ((32, 51), ()), ((15, 14), ()), ((1, 71), (2,))]
@@ -30,8 +30,8 @@ def test_every_claim_of_a_few_rounds_is_true(game):
     [
         (risk, "certain_fate", lambda *_: False, "It cannot take a row this turn."),
         (hint, "_plays_to_win", lambda _: True, "This goes by your chance"),
-        (coaching, "_reason", lambda *_: "It leaves you a better hand.", UNKNOWN),
-        (coaching, "_outcome", lambda *_: "", UNSAID),
+        (coach, "_reason", lambda *_: "It leaves you a better hand.", UNKNOWN),
+        (coach, "_outcome", lambda *_: "", UNSAID),
     ],
 )
 def test_a_coach_that_lies_is_caught(module, name, lie, caught, monkeypatch):

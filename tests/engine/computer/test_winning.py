@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from engine.computer.hard.winning import chance_of_winning, end_is_near
+from engine.computer.hard.win_chance import chance_of_winning, end_is_near
 from engine.computer.players import choose
 from engine.computer.position import Level, Stakes
 from tests.engine.computer.positions import position
