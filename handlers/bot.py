@@ -1,4 +1,4 @@
-"""The bot's wiring. Lambda, long polling, the playground and the tests differ only here."""
+"""The bot's wiring: the store, queue, clock and Telegram client that its host gives it."""
 
 import asyncio
 import math
