@@ -1,6 +1,6 @@
-"""Where a table is played, and all that depends on it. Every layer asks here.
+"""Where a table is played (its venue), and the rules that depend on that.
 
-A table's key says which venue it has, so a button names both, and no read is needed to know.
+A table's key says which venue it has, so the venue is known without reading the store.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""The voice in which a request is answered."""
+"""Choosing the `Voice` of a reply: its language, and how it names the players."""
 
 from dataclasses import replace
 

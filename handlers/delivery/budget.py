@@ -2,7 +2,7 @@
 
 A table and the replies to commands each have a share of their own, so no number of commands
 can take a report's place. The shares add up to 19, which leaves room for one message that a stalled
-process sends late. Within the table's share, what matters less must stop sooner.
+process sends late. Within the table's share, less important messages are held back first.
 """
 
 from collections.abc import Sequence

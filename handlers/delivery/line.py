@@ -1,4 +1,4 @@
-"""One chat's line to Telegram for one delivery. It fills in the receipt as it goes."""
+"""The calls to Telegram for one chat in one delivery. A receipt records how they went."""
 
 import asyncio
 import math

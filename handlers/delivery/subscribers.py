@@ -1,6 +1,6 @@
 """Telling a group's /notify list of a game, a few at a time.
 
-It goes beside the table's outbox and needs no lease, so however long the list, no game waits.
+It uses neither the table's outbox nor its lease, so however long the list, no game waits.
 """
 
 import asyncio

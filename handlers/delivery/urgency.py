@@ -1,4 +1,4 @@
-"""How much each chat's pending events matter: to its players' time, and when sends are scarce."""
+"""Which unsent events hold up a player's clock, and which can wait when sends are scarce."""
 
 from collections.abc import Iterable
 

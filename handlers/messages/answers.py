@@ -1,4 +1,4 @@
-"""Answers to questions about a table: Playroom's keys, and the unseen cards."""
+"""Answers to questions about a table: /rows and the like, and the unseen cards."""
 
 from engine.cards import HAND_SIZE
 from engine.table.views import Ask, GameView, last_plays, plays_of_last_turn

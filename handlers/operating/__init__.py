@@ -1,1 +1,1 @@
-"""What an operator does to a whole bot. Only this may scan, and the functions never import it."""
+"""What an operator does to a bot. Only this may scan the store, and Lambda never imports it."""

@@ -27,7 +27,7 @@ class KeepsChanging(Exception):
 
 
 async def read_whole(store: OperatorsStore, take: Callable[[Iterator[Item]], None]) -> None:
-    """`take` may be called several times, and its last call has the whole."""
+    """`take` may be called several times, and its last call gets every item."""
     if store.scan_is_snapshot:
         return take(_exported(store))
     now, tries = int(time.time()), 0

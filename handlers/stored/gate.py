@@ -1,8 +1,8 @@
 """Whether the store is open. While it is closed, for a move or an import, nobody is served.
 
-Every read asks first, unless it finds a table that has an expiry. That keeps a plain pick to one
-read. So closing the store also takes the expiry off each live table, and the table's next write,
-once the store is open again, puts it back.
+Every read also checks that it is open, unless it finds a table that has an expiry. That keeps a
+plain pick to one read. It works because closing the store takes the expiry off each live table. The
+table's next write, once the store is open again, puts it back.
 """
 
 from handlers.bot import Bot

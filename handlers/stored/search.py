@@ -1,4 +1,4 @@
-"""Which public table is taking seats. It is the one item that all searchers share."""
+"""Which public table is taking seats. It is the one item that every /find shares."""
 
 from msgspec import Struct
 

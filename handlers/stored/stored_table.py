@@ -1,4 +1,4 @@
-"""The stored item of one table: the game, and all that it takes to tell it.
+"""The stored item of one table: the game, and what is needed to send its messages.
 
 They share an item so that one conditional write saves a move, its messages and its wake-up.
 """

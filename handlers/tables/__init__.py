@@ -1,4 +1,4 @@
-"""Tables, for whoever acts on one: a tap, a timer or an operator. `service` is the one door.
+"""Tables, for whoever acts on one: a tap, a timer or an operator. They all call `service`.
 
 Nothing here knows of a Telegram update or a command. It takes plain values and gives views.
 """

@@ -1,4 +1,4 @@
-"""One call to a table, in one write: a sign of life, and then its action, at most once."""
+"""One call to a table, in one write: note that the caller is present, then act, at most once."""
 
 from typing import NamedTuple
 

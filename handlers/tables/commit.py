@@ -2,14 +2,14 @@
 
 Two things hold of every table that is stored:
 
-- If a message is ready to go, someone holds the lease to send it, or a wake-up is due now.
-- If anything will ever need doing, the table names an alarm: a wake-up that is already queued, and
-  due no later than that. Only the named alarm queues a successor, so alarms never multiply.
+- If a message is ready, a process holds the lease (the sole right to send), or a wake-up is due.
+- If anything will ever need doing, the table holds the token of its alarm: a wake-up that is
+  already queued, and due in time. Only that alarm queues a successor, so alarms never multiply.
 
 The order is: queue the alarm, write the table, send, and write again to say what was sent. An
 event leaves the outbox only in that last write, so a crash may repeat a message, but drops none.
 
-While Telegram's allowance is short, a tap does not send. It queues a wake-up to do so, and tables
+At Telegram's overall rate limit, a tap does not send. It queues a wake-up to do so, and tables
 then take fair turns. The alarm is only a safety net for that, and may come a minute late.
 """
 
@@ -136,7 +136,7 @@ class TableWriter:
             # Its group should hear. Failing this, the split looks at its tables now and then.
             with suppress(QueueUnavailable):
                 await bot.wakeups.send(Wakeup(str(self.key.whole), from_part=self.key.part), 0)
-        with about_table(str(self.key)):  # One of a split's tables may be written for the whole.
+        with about_table(str(self.key)):  # A split's lobby may be writing one of its tables.
             log_changes(loaded.value, stored)
         return Loaded(stored, loaded.version + 1)
 

@@ -1,4 +1,4 @@
-"""What follows an action, in items other than its table's. A repeat of the call does it again."""
+"""Updating profiles, groups and other tables after an action. A repeated call does it again."""
 
 from collections.abc import Awaitable, Callable
 

@@ -1,4 +1,4 @@
-"""What an operator reads of a table in the log. No line holds a name or a number."""
+"""What an operator reads of a table in the log. No line holds a name, a card or a person's id."""
 
 import logging
 

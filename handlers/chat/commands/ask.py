@@ -1,4 +1,4 @@
-"""Questions about a table, which change nothing: Playroom's keys, /cards and /hint."""
+"""Questions about a table, which change nothing: /rows and the like, /cards and /hint."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress

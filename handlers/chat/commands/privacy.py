@@ -1,8 +1,8 @@
 """/privacy, /mydata and /forget.
 
-/forget asks first. The question's buttons carry its id and its time. It is open while it is the
-last thing that changed the person's settings, and only for a few minutes, so no old button erases
-anything.
+/forget asks first. The question's buttons carry its id and its time. It can be answered only for
+a few minutes, and only while nothing else has changed the person's settings, so no old button
+erases anything.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""A listener's story in brief mode: only what the next pick needs. /last has the rest."""
+"""The story in a screen reader's brief mode: only what the next pick needs. /last has more."""
 
 from collections.abc import Sequence
 

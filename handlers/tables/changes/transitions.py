@@ -1,4 +1,4 @@
-"""Changes to a stored table that need no I/O, and so can be made again after a conflict."""
+"""Applying the engine's actions to a stored table, and dropping what it no longer needs."""
 
 from functools import reduce
 from itertools import chain

@@ -1,6 +1,6 @@
 """Who may have a seat: the operator's blocks and maintenance, a group's bans, and invitations.
 
-A move never asks.
+A move in a game is never checked against these.
 """
 
 from engine.players import PlayerId

@@ -1,4 +1,4 @@
-"""A profile lists every table that knows its person, so that nothing is ever scanned for them."""
+"""Each person's list of their tables. It is in their profile, so finding them needs no scan."""
 
 from contextlib import suppress
 from functools import partial

@@ -1,6 +1,6 @@
-"""Finding a searcher a seat at a public table.
+"""Finding a seat at a public table for someone who has sent /find.
 
-Public tables are numbered, and one shared item holds the number of the one that is gathering. A
+Public tables are numbered, and one shared item holds the number of the one with free seats. A
 seat is a single write to that table, so a crash leaves a person either seated or not. The number
 moves on only from a table that takes no more seats, and whoever sees that moves it.
 """

@@ -1,7 +1,7 @@
 """Passing the host's commands to a split game's tables, and hearing how they stand.
 
-A wake-up of the lobby's own table does it. After a crash all of it can be done again, since each of
-the split's tables remembers its game and the last instruction that it carried out.
+The lobby's table (`key.whole`) saves each command, and its wake-up passes them to the tables that
+play (the parts). That is safe to repeat, since a part remembers its game and its last instruction.
 """
 
 import asyncio
@@ -59,7 +59,7 @@ async def _save_orders(bot: Bot, key: TableKey, game: int) -> tuple[TableWriter,
             stored = _obeying(bot, key, stored, of_whole.value, whole, order)
         if is_deserted(stored.table, bot.now()):  # It must not hold the other tables up for a week.
             stored = apply(bot, key, stored, Abandon(Closing.EXPIRED))
-        # The whole is written too, unchanged, so that nobody is copied from it who was just erased.
+        # Rewriting the lobby's table, unchanged, fails if someone copied from it was just erased.
         along = [TABLES.pack(str(key.whole), *of_whole, bot.now())] if orders else []
         return (await writer.save(loaded, stored, *along)).value
 

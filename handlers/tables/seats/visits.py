@@ -1,4 +1,4 @@
-"""Calling at every table that knows a person, for a private message that names none."""
+"""A private message does not say which table it is for, so it visits all of its sender's."""
 
 from msgspec.structs import replace
 
