@@ -47,4 +47,9 @@ async def _run(request: Request) -> Reply | None:
         return await guide.too_long(request)
     if request.in_group and command.in_group:
         return await command.in_group(request)
-    return await command.handler(request)
+    try:
+        return await command.handler(request)
+    except Refusal as refusal:
+        if refusal.why is Why.NO_GAME and any(visit.view.is_barred for visit in request.visits):
+            raise Refusal(Why.BARRED) from None
+        raise

@@ -39,7 +39,10 @@ async def table_of(request: Request) -> TableKey:
 async def tables_of(request: Request) -> list[TableView]:
     """The table that the request names, or else all that know the sender, latest joined last."""
     if request.names_its_table:
-        return [(await act(request, await table_of(request), Visit())).view]
+        view = (await act(request, await table_of(request), Visit())).view
+        if view.is_barred:
+            raise Refusal(Why.BARRED)
+        return [view]
     views = (outcome.view for outcome in request.visits)
     return [view for view in views if request.sender.id in view.people]
 

@@ -81,12 +81,10 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
                 break
         await deliver(writer, saved.value)
 
-    # A link or a search that is refused earns no look. Someone who has just left gets a last one.
-    is_guessing = refusal is not None and key.venue.door is not Door.GROUP
-    viewer = caller._replace(is_admitted=False) if is_guessing else caller
-    view = table_view(
-        key, saved, viewer._replace(is_admitted=not is_stranger(key, loaded.value, viewer))
-    )
+    # A link or a search earns a look only by getting in. Someone who has just left gets a last one.
+    viewer = caller._replace(is_admitted=caller.is_admitted and key.venue.door is Door.GROUP)
+    was_known = not is_stranger(key, loaded.value, viewer)
+    view = table_view(key, saved, viewer._replace(is_admitted=was_known))
     if refusal:
         is_double_tap = taps.is_double(saved.value, caller, bot.now())
         raise Refused(refusal.why, view, is_double_tap=is_double_tap)

@@ -27,6 +27,8 @@ class TableView(View, frozen=True, kw_only=True):
     watchers: tuple[PlayerId, ...]
     secret: int
     """That of the table's link. Only its host is shown it."""
+    is_barred: bool
+    """Whether it looks empty because they have been kicked from its game."""
 
 
 def table_view(key: TableKey, loaded: Loaded[StoredTable], caller: Caller) -> TableView:
@@ -35,7 +37,8 @@ def table_view(key: TableKey, loaded: Loaded[StoredTable], caller: Caller) -> Ta
     To a stranger, and to someone who has been kicked from its game, a table looks empty.
     """
     (stored, version), viewer = loaded, None if caller.group else caller.id
-    is_barred = stored.table.stage and viewer in stored.table.stage.barred and not caller.is_bot
+    barred = stored.table.stage.barred if stored.table.stage and not caller.is_bot else ()
+    is_barred = viewer in barred
     if is_barred or is_stranger(key, stored, caller):
         # Whether it is in use is all that someone with an old link needs to be told.
         stored, version = StoredTable(table=Table(active_at=bool(stored.table.active_at))), 0
@@ -49,13 +52,14 @@ def table_view(key: TableKey, loaded: Loaded[StoredTable], caller: Caller) -> Ta
         people=stored.people,
         invited=stored.invited,
         watchers=stored.watchers,
-        secret=stored.secret if is_host else 0,
+        secret=stored.secret if viewer and is_host else 0,
+        is_barred=is_barred,
     )
 
 
 def is_stranger(key: TableKey, stored: StoredTable, caller: Caller) -> bool:
     is_vouched_for = caller.is_bot or caller.group or caller.is_admitted
-    return not is_vouched_for and caller.id not in (key.home, *stored.people)
+    return not is_vouched_for and not (caller.id and caller.id in (key.home, *stored.people))
 
 
 class Outcome(NamedTuple):

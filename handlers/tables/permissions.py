@@ -52,3 +52,27 @@ async def is_expected(bot: Bot, key: TableKey, caller: Caller) -> bool:
     if caller.id in (await GROUPS.get(bot, key.home)).subscribers:
         return True
     return bool(key.part) and caller.id in (await TABLES.get(bot, str(key.whole))).invited
+
+
+async def may_look_in(bot: Bot, key: TableKey, caller: Caller) -> bool:
+    """Whoever a split's lobby knows may see each of its tables, unless they were kicked."""
+    if not key.part:
+        return await is_expected(bot, key, caller)
+    lobby = await TABLES.get(bot, str(key.whole))
+    is_barred = lobby.table.stage and caller.id in lobby.table.stage.barred
+    return not is_barred and (caller.id in lobby.people or await is_expected(bot, key, caller))
+
+
+def check_may_open(key: TableKey, caller: Caller) -> None:
+    """A group's lobby is opened in the group. A split and a search open their own tables."""
+    match key.venue.door:
+        case Door.GROUP:
+            may = caller.group is not None and not key.part
+        case Door.LINK:
+            may = caller.id is not None
+        case Door.NONE:
+            may = caller.id == key.home
+        case Door.SEARCH:
+            may = False
+    if not may:
+        raise Refusal(Why.NOT_INVITED)

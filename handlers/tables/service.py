@@ -22,7 +22,13 @@ from handlers.tables.caller import Caller
 from handlers.tables.changes.operations import FollowLink, OpenLobby, Operation, ShowLobby, Watch
 from handlers.tables.follow_ups import FOLLOW_AN_ACTION
 from handlers.tables.outcome import Outcome, TableView, is_stranger, table_view
-from handlers.tables.permissions import at_table, check_acts_as_themselves, is_expected
+from handlers.tables.permissions import (
+    at_table,
+    check_acts_as_themselves,
+    check_may_open,
+    is_expected,
+    may_look_in,
+)
 from handlers.tables.seats.admission import (
     asks_for_a_place,
     check_admission,
@@ -38,6 +44,7 @@ async def open_table(
 ) -> Outcome:
     """Open a lobby with the caller as its host. `options` changes those that the venue keeps."""
     caller = await at_table(bot, key, caller)
+    check_may_open(key, caller)
     _check_suits(key.venue, options)
     await check_admission(bot, key, caller, new_game=True)
     group, season = await _group_for_a_lobby(bot, key, caller), await running_season(bot, key)
@@ -83,7 +90,7 @@ async def look(bot: Bot, key: TableKey, caller: Caller) -> TableView:
     caller = await at_table(bot, key, caller)
     loaded = await TABLES.fetch(bot, str(key))
     if is_stranger(key, loaded.value, caller):
-        caller = caller._replace(is_admitted=await is_expected(bot, key, caller))
+        caller = caller._replace(is_admitted=await may_look_in(bot, key, caller))
     return table_view(key, loaded, caller)
 
 
@@ -95,7 +102,9 @@ async def _followed_up(bot: Bot, call: Call) -> Outcome:
         return outcome
     # Only the message about their seat has shown whether their private chat really works.
     loaded = await TABLES.fetch(bot, str(call.key))
-    return outcome._replace(view=table_view(call.key, loaded, call.caller))
+    return outcome._replace(
+        view=table_view(call.key, loaded, call.caller._replace(is_admitted=False))
+    )
 
 
 async def _may_come_in(bot: Bot, call: Call) -> bool:
@@ -112,6 +121,9 @@ async def _with_introduction(bot: Bot, call: Call) -> Call:
     key, caller = call.key, call.caller
     if caller.id is None:
         return call
+    is_unvouched = not caller.group and not caller.is_admitted
+    if is_unvouched and is_stranger(key, await TABLES.get(bot, str(key)), caller):
+        return call  # It will be refused, and must leave no trace in the group.
     profile = await list_table(bot, key, caller)
     known_as = Member(caller.name, surname=caller.surname, handle=caller.handle)
     league = await enrol(bot, key.home, caller.id, known_as) if key.venue.keeps_league else {}

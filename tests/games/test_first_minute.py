@@ -84,5 +84,7 @@ def test_an_anonymous_admin_runs_the_table_but_cannot_sit(world):
     assert "Tap Join" in group.last_text
     bob.says("/join", group)
     celia.says("/join", group)
+    alice.says("/lobby", group, anonymously=True)
+    assert "Join" in group.last_message.labels
     alice.says("/begin", group, anonymously=True)
     assert [seat.player for seat in group.stage.seats] == [bob.id, celia.id]

@@ -4,6 +4,7 @@ import asyncio
 
 from handlers.delivery import send
 from handlers.stored.stored_table import MOST_WATCHERS
+from tests.games.test_many_players import seated_at
 
 
 def watched_game(world, watcher, options="rounds=1"):
@@ -130,3 +131,19 @@ def test_there_is_no_free_text_and_nobody_to_talk_to_alone(world):
     celia.says("/new easy")
     celia.says("/say 1")
     assert "playing with other people" in celia.last_text
+
+
+def test_a_splits_watcher_can_ask_about_each_of_its_tables(world):
+    host, *others = world.people(*(f"P{number:02}x" for number in range(11)))
+    watcher = world.person("Wanda")
+    group = world.group(host, *others, watcher)
+    host.says("/new tables=auto rounds=1 board=text timer=off", group)
+    for person in others:
+        person.says("/join", group)
+    watcher.says("/watch", group)
+    host.says("/begin", group)
+    world.wait(60)
+    first = [person for person in (host, *others) if seated_at(person) == 1]
+    world.play(*first)
+    watcher.says("/scores")
+    assert all(person.name in watcher.last_text for person in (host, *others))

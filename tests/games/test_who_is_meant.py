@@ -182,7 +182,7 @@ def test_someone_who_is_out_and_then_banned_neither_speaks_nor_hears(world, peop
         bob.says(words)
     for words in ("/last", "V", "S", "/cards"):
         bob.says(words)
-        assert "Alice" not in bob.last_text and "Row" not in bob.last_text, words
+        assert bob.last_text.startswith("You were removed from this game"), words
     assert plays_another_round(world, bob_is_out, people) == []
     assert "Ouch" not in alice.transcript
 
@@ -242,3 +242,14 @@ def test_a_private_kick_or_handover_is_confirmed_once(world, people, place):
         alice.says(words)
     assert alice.transcript.count("Celia was removed") == 1
     assert alice.transcript.count("Bob is now the host") == 1
+
+
+def test_a_kicked_player_is_told_why_a_card_or_an_old_button_does_nothing(world, people):
+    alice, bob, _ = people
+    group = world.game(*people)
+    card, hand = bob.choices[0], bob.prompt
+    alice.says("/kick Bob", group)
+    bob.says(str(card))
+    assert bob.last_text.startswith("You were removed from this game")
+    bob.does("tap", hand, hand.buttons[-1])
+    assert "no game" not in bob.account.last_tap.text

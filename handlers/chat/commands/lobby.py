@@ -89,7 +89,7 @@ async def _as_if_in_the_group(request: Request, table: TableView) -> Request:
 
 
 async def lobby(request: Request) -> None:
-    await act(request, await hosted_table(request, is_lobby), ShowLobby(asker=request.sender.id))
+    await act(request, await hosted_table(request, is_lobby), ShowLobby(asker=request.caller.id))
 
 
 async def _open(request: Request, *, rematch: bool) -> Reply | None:

@@ -12,6 +12,7 @@ from engine.table.actions import Actor, Begin, Join, Leave, Pick, Precondition, 
 from engine.table.events import Phrase
 from engine.table.refusals import Refusal, Why
 from handlers.delivery.urgency import contact_with
+from handlers.stored.league import members_of
 from handlers.stored.once import RequestId
 from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.stats import CAREERS
@@ -244,3 +245,41 @@ def test_a_question_that_was_read_in_a_view_has_reached_its_player(world, club, 
     club.act(club.caller(ben), Visit())
     stored = stored_at(club).value
     assert not contact_with(stored).unasked and stored.table.stage.prompt.deadline >= world.now + 90
+
+
+def test_a_lobby_is_opened_only_from_where_its_table_is_played(world, club):
+    alice, ada = world.person("Alice"), club.people[0]
+    world.invited(alice)
+    alice.says("/stop 1")
+    (invited,) = map(TableKey.parse, world.run(PROFILES.get(world.bot, alice.id)).tables)
+    club.deal()
+    club.act(THE_BOT, Stop(Actor(None, is_admin=True)))
+    for key, caller in (
+        (invited, Caller()),
+        (invited, club.caller(ada)),
+        (TableKey(alice.id), club.caller(ada)),
+        (TableKey.parse("p0"), club.caller(ada)),
+        (club.key, club.caller(ada)),
+        (club.key._replace(part=1), club.caller(ada, in_group=True)),
+    ):
+        with pytest.raises(Refusal):
+            world.run(open_table(world.bot, key, caller, {}))
+        assert world.run(look(world.bot, key, THE_BOT)).stage is None
+
+
+def test_neither_a_borrowed_request_id_nor_an_id_of_nobody_gives_a_look(world, club):
+    alice, cleo = world.person("Alice"), club.people[2]
+    world.invited(alice)
+    (key,) = map(TableKey.parse, world.run(PROFILES.get(world.bot, alice.id)).tables)
+    used = RequestId(world.run(TABLES.get(world.bot, str(key))).updates[-1].numbers[-1])
+    guess = act(world.bot, key, Caller(used, cleo.id), op.FollowLink(cleo.id, 5))
+    assert not world.run(guess).view.people
+    assert not world.run(look(world.bot, key, Caller(id=0))).people
+
+
+def test_a_refused_stranger_leaves_no_trace_in_the_group(world, club):
+    cleo = club.people[2]
+    club.deal()
+    with pytest.raises(Refused):
+        club.act(club.caller(cleo), Join(cleo.id))
+    assert cleo.id not in world.run(members_of(world.bot, club.chat.id))
