@@ -1,5 +1,6 @@
 import math
 import os
+import uuid
 from asyncio import run, sleep
 
 import pytest
@@ -12,7 +13,7 @@ from handlers.wakeup import failures_among
 from infra.parameters import Secrets, write_secrets
 from infra.registration import WebhookTaken, admin_client, claim_for_polling
 from infra.settings import load_settings
-from tests.aws import client, new_table_and_queue
+from tests.aws import SCHEMA, client, new_table_and_queue
 from tests.cli.machine import NOWHERE, invoke
 
 URL = "https://example.com/bot"
@@ -28,7 +29,9 @@ def queue(telegram, moto_environment):
 @pytest.fixture
 def stack(telegram, queue):
     del os.environ["SIXTAKES_QUEUE_URL"]
-    stack = Stack("sixtakes-menus")
+    stack = Stack(f"sixtakes-{uuid.uuid4().hex[:8]}")
+    dynamodb = client("dynamodb", os.environ)
+    dynamodb.create_table(TableName=stack.table, BillingMode="PAY_PER_REQUEST", **SCHEMA)
     stack.outputs = {"WebhookLambdaFunctionUrl": URL, "QueueUrl": queue}
     write_secrets(stack.parameter, Secrets(telegram.token, "hush"))
     return stack

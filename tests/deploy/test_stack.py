@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from handlers.languages import languages
+from handlers.stored.stats import CAREERS
+from infra.store import Item
 from playground.telegram.http import serving
 from playground.telegram.service import Telegram
 from tests.aws import client
@@ -61,7 +63,9 @@ class Operator:
 
     def has_record_of(self, person):
         key = {"pk": {"S": f"person#{person.id}"}, "sk": {"S": "career"}}
-        return "Item" in self.aws("dynamodb").get_item(TableName=STACK, Key=key)
+        row = self.aws("dynamodb").get_item(TableName=STACK, Key=key)["Item"]
+        item = Item(None, 0, int(row["format"]["N"]), row["data"]["B"])
+        return CAREERS.open(item, 0).value.stats.games > 0
 
 
 @pytest.fixture
