@@ -46,16 +46,7 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
         for part in dict.fromkeys((*key.parts(len(view.parts)), *listed)):
             await act(bot, part, Caller(request_id, is_bot=True), Erase(person))
     await leave_notify_lists()
-    # Read again, since a game may have been counted meanwhile.
-    for home in (groups := (await CAREERS.get(bot, person)).groups):
-        league = await edit_pages(bot, home, partial(League.without, player=person))
-        await edit_seasons(bot, home, partial(Season.without, player=person))
-        group = await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
-        for key in Home(home, group).tables:
-            await act(bot, key, THE_BOT, Relabel(league))
-    await CAREERS.update(
-        bot, person, lambda old: Career(groups=tuple(h for h in old.groups if h not in groups))
-    )
+    await persist(bot.rng, partial(_erase_records, bot, person))
 
     async def finish() -> None:
         """In one write, so that no export has an erasure that is done and a profile to erase."""
@@ -73,6 +64,19 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
 
     await persist(bot.rng, finish)
     await leave_notify_lists()  # Joining one of them again meanwhile left the profile unchanged.
+
+
+async def _erase_records(bot: Bot, person: PlayerId) -> None:
+    """Whatever writes them into a group meanwhile also writes their career, and so repeats this."""
+    career, version = await CAREERS.load(bot, person)
+    for home in career.groups:
+        league = await edit_pages(bot, home, partial(League.without, player=person))
+        await edit_seasons(bot, home, partial(Season.without, player=person))
+        group = await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
+        for key in Home(home, group).tables:
+            await act(bot, key, THE_BOT, Relabel(league))
+    if career != Career():
+        await bot.store.write(CAREERS.pack(person, Career(), version, bot.now()))
 
 
 def unnamed_in_bans(mark: int, group: Group) -> Group:

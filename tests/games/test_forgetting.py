@@ -7,6 +7,7 @@ import pytest
 
 from handlers.privacy import erase
 from handlers.stored.group import GROUPS
+from handlers.stored.league import members_of
 from handlers.stored.profile import MOST_TABLES
 from handlers.stored.stats import CAREERS
 from infra.sqlite import SqliteStore
@@ -179,17 +180,35 @@ def test_a_notify_in_the_middle_of_erasing_is_found_by_the_next(
     world, people, monkeypatch, was_listed
 ):
     alice = people[0]
-    group, update = world.group(*people), CAREERS.update
+    group, load = world.group(*people), CAREERS.load
     if was_listed:
         alice.says("/notify", group)
 
     async def after_a_notify(*given):
         monkeypatch.undo()
         await world.respond(alice.account.say("/notify@SixTakesBot", group.chat)[0])
-        return await update(*given)
+        return await load(*given)
 
-    monkeypatch.setattr(erase, "CAREERS", Mock(get=CAREERS.get, update=after_a_notify))
+    monkeypatch.setattr(erase, "CAREERS", Mock(get=CAREERS.get, load=after_a_notify))
     for _ in range(2):
         alice.says("/forget yes")
     assert "I will tell you" in group.last_text
     assert world.run(GROUPS.get(world.bot, group.home)).notify == {}
+
+
+def test_a_seat_asked_for_during_an_erasure_is_found_by_the_next(world, people, monkeypatch):
+    alice, bob, _ = people
+    group = world.lobby(alice, bob)
+    write, joins = world.store.write, bob.account.say("/join@SixTakesBot", group.chat)
+
+    async def overtaken(*items):
+        await write(*items)
+        if items[0].key.sk == "league" and joins:
+            await world.respond(joins.pop())
+
+    monkeypatch.setattr(world.store, "write", overtaken)
+    for _ in range(2):
+        world.wait(60)
+        bob.says("/forget")
+        bob.says("/forget yes")
+    assert not joins and bob.id not in world.run(members_of(world.bot, group.home))
