@@ -258,18 +258,21 @@ CLAIMS: dict[str, Callable[..., bool]] = {
     ),
     "Rivals can fill row # before the #. Free places: #. "
     "Cards that could get there first: #.": _can_be_filled,
-    "As the rows stand, the # takes fewer ducks than the #: # against #.": (
+    "If placed first, the # would take fewer ducks than the #: # against #.": (
         lambda r, card, other, fewer, more: (
             (card, other) == (r.advised, r.at.move)
             and r.at.cost(card) == fewer < more == r.at.cost(other)
         )
     ),
-    "As the rows stand, each of your cards takes a row, and none costs less (@).": lambda r, cost: (
-        r.at.cost(r.advised) == cost == min(map(r.at.cost, r.at.hand)) > 0
+    "If placed first, each of your cards would take a row, and none would cost less (@).": (
+        lambda r, cost: r.at.cost(r.advised) == cost == min(map(r.at.cost, r.at.hand)) > 0
     ),
     "Now the # can take the cheapest row (@). Later it is likely to cost more.": (
         lambda r, card, cost: (
-            card == r.advised and r.at.heading(card) is None and r.at.cost(card) == cost
+            card == r.advised
+            and r.at.heading(card) is None
+            and r.at.cost(card) == cost
+            and not always(r.at, card, takes=False)
         )
     ),
     "Later the # is likely to cost more: few cards that rivals may hold are lower.": (
@@ -290,6 +293,7 @@ CLAIMS: dict[str, Callable[..., bool]] = {
     "and about @ with the better one.": _expects,
     "What you took: @.": lambda r, taken: taken == r.at.taken_since,
     "That was good luck.": lambda r: r.at.taken_since < r.expected[0],
+    "Some of that came of later mistakes.": lambda r: r.at.taken_since > r.expected[0],
     "Some of that was bad luck.": lambda r: r.at.taken_since > r.expected[0],
 }
 UNKNOWN, UNSAID = "(unknown)", "(left unsaid)"
@@ -331,6 +335,9 @@ def _check_mistake(text: str, at: dict[tuple[int, bool], Moment]) -> Iterator[Fi
     rows = [[int(n) for n in re.findall(r"\d+", line)] for line in rest[:4]]
     real = [[n, *row, ducks(row)] for n, row in enumerate(then.rows, 1)]
     yield chose if then.waiting else played, title, said == facts and rows == real
+    if then.waiting[1:]:
+        cards, line = ", ".join(map(str, then.waiting[1:])), rest.pop(4)
+        yield "Still to be placed: #", line, line == f"Still to be placed: {cards}."
     reading = Reading(then)
     yield from _check_advice(" ".join(rest[4:]), reading)
     own, better = reading.expected

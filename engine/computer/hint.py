@@ -5,7 +5,6 @@ looks costly, the playouts against the rivals who are seated have the last word.
 """
 
 import logging
-from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.cards import Card
@@ -79,18 +78,21 @@ def hint(position: Position, seed: int) -> Hint:
 
 
 def reasons_to_shed(
-    card: Card, position: Position, played: "Outlook", kept: "Outlook"
+    card: Card, other: Card, position: Position, played: "Outlook", kept: "Outlook"
 ) -> tuple[Reason, ...]:
-    is_dearer = kept.by_card[card] >= played.by_card[card] + DEARER
-    return tuple(awkward_to_keep(card, position)) if is_dearer else ()
+    """Why to play the card now, when it would be kept by playing the other."""
+    now, later = played.by_card[card], kept.by_card[card]
+    if heading_for(card, position) is None and (not now or later <= ducks_at_once(card, position)):
+        return ()  # The rivals' cards will make it a place, or the row is no bargain.
+    return tuple(awkward_to_keep(card, other, position)) if later >= now + DEARER else ()
 
 
 def _reasons_to_risk(
     card: Card, outlooks: dict[Card, "Outlook"], position: Position
 ) -> tuple[Reason, ...]:
-    kept = min((each for other, each in outlooks.items() if other != card), key=attrgetter("cost"))
+    other = min(outlooks.keys() - {card}, key=lambda each: (outlooks[each].cost, each))
     return tuple(no_way_out(card, position)) or reasons_to_shed(
-        card, position, outlooks[card], kept
+        card, other, position, outlooks[card], outlooks[other]
     )
 
 

@@ -44,7 +44,7 @@ class CrowdedRow(Struct, frozen=True):
 
 
 class CheaperCard(Struct, frozen=True):
-    """As the rows stand both cards take one, and the first takes fewer ducks."""
+    """Placed first, either card would take a row, and the first takes fewer ducks."""
 
     card: Card
     other: Card
@@ -53,7 +53,7 @@ class CheaperCard(Struct, frozen=True):
 
 
 class NoWayOut(Struct, frozen=True):
-    """As the rows stand every card of the hand takes one, and none takes fewer ducks than this."""
+    """Placed first, any card of the hand would take a row, and none fewer ducks than this."""
 
     ducks: int
 
@@ -142,7 +142,7 @@ def no_way_out(card: Card, position: Position) -> Iterator[Reason]:
         yield NoWayOut(ducks)
 
 
-def awkward_to_keep(card: Card, position: Position) -> Iterator[Reason]:
+def awkward_to_keep(card: Card, other: Card, position: Position) -> Iterator[Reason]:
     """Only for a card that the playouts expect to cost more later."""
     unseen = unseen_cards(position)
     below = bisect(unseen, card)
@@ -150,7 +150,9 @@ def awkward_to_keep(card: Card, position: Position) -> Iterator[Reason]:
     if heading_for(card, position) is None:
         yield CheapExit(card, ducks_at_once(card, position))
     elif position.sides is Sides.ONE and beyond <= EXTREME * len(unseen):
-        yield Extreme(card, is_low=beyond == below)
+        is_low, below_other = beyond == below, bisect(unseen, other)
+        if below < below_other if is_low else below > below_other:  # Or it is as true of the other.
+            yield Extreme(card, is_low)
 
 
 def better_row(row: int, other: int, position: Position) -> Iterator[Reason]:

@@ -47,6 +47,8 @@ class Decision(NamedTuple):
 class Luck(Enum):
     GOOD = auto()
     BAD = auto()
+    NONE = auto()
+    """They took many more than expected, and their later mistakes account for it."""
 
 
 class Mistake(NamedTuple):
@@ -72,7 +74,9 @@ class Mistake(NamedTuple):
         taken, expected = self.decision.taken_since, whole(self.expected)
         if taken <= expected - SURPRISE or taken < expected - whole(self.expected_if_better):
             return Luck.GOOD
-        return Luck.BAD if taken >= expected + self.later_loss + SURPRISE else None
+        if taken < expected + SURPRISE:
+            return None
+        return Luck.BAD if taken >= expected + self.later_loss + SURPRISE else Luck.NONE
 
 
 class BadLuck(NamedTuple):
@@ -114,6 +118,7 @@ def review(
     to_blame = {mistake.decision.turn for mistake in found}
     to_blame |= {each.turn for each in made if each.position.played is not None}
     worst = sorted(found, key=lambda mistake: -mistake.loss)[:MOST_MISTAKES]
+    worst.sort(key=found.index)
     return Review(len(made), worst, _worst_luck([d for d in made if d.turn not in to_blame]))
 
 
@@ -151,7 +156,8 @@ def _judge_card(decision: Decision, advice: Hint, slips: float) -> Mistake | Non
 
     position, card, better = decision.position, decision.move, advice.move
     theirs, advised = playouts_of(position, position.seed).outlooks((card, better), slips)
-    if theirs.ducks - advised.ducks < REAL_MISTAKE:
+    wins_more = (theirs.winning or 0) > (advised.winning or 0)
+    if theirs.ducks - advised.ducks < REAL_MISTAKE or wins_more:
         return None
     risk, better_risk = (risk_of(each, position, position.seed) for each in (card, better))
     is_riskier, reasons = risk.chance >= better_risk.chance + RISKIER, list[Reason]()
@@ -164,7 +170,7 @@ def _judge_card(decision: Decision, advice: Hint, slips: float) -> Mistake | Non
         better,
         theirs.ducks,
         advised.ducks,
-        tuple(reasons) or reasons_to_shed(better, position, advised, theirs),
+        tuple(reasons) or reasons_to_shed(better, card, position, advised, theirs),
         (risk, better_risk) if is_riskier else None,
         advice.plays_to_win,
     )

@@ -75,6 +75,8 @@ def _mistake(voice: Voice, mistake: Mistake) -> str:
     rows = row_lines(voice, position.rows)
     if voice.brief:
         rows = row_ends(voice, position.rows, position.sides, numbered=True)
+    if waiting := position.revealed[1:]:
+        rows = lines(rows, t("Still to be placed: {cards}.", cards=voice.series(map(str, waiting))))
     why = [_reason(voice, reason, position) for reason in mistake.reasons]
     if mistake.risks:
         theirs, advised = mistake.risks
@@ -100,6 +102,7 @@ def _outcome(voice: Voice, mistake: Mistake) -> str:
     luck = {
         Luck.GOOD: t("That was good luck."),
         Luck.BAD: t("Some of that was bad luck."),
+        Luck.NONE: t("Some of that came of later mistakes."),
         None: "",
     }[mistake.luck]
     return _sentences(expected, happened, luck)
@@ -162,7 +165,7 @@ def _reason(voice: Voice, reason: Reason, position: Position) -> str:
             )
         case reasons.CheaperCard(card, other, ducks, other_ducks):
             return t(
-                "As the rows stand, the {card} takes fewer ducks than the {other}: "
+                "If placed first, the {card} would take fewer ducks than the {other}: "
                 "{count} against {other_count}.",
                 card=card,
                 other=other,
@@ -171,7 +174,8 @@ def _reason(voice: Voice, reason: Reason, position: Position) -> str:
             )
         case reasons.NoWayOut(ducks):
             return t(
-                "As the rows stand, each of your cards takes a row, and none costs less ({ducks}).",
+                "If placed first, each of your cards would take a row, "
+                "and none would cost less ({ducks}).",
                 ducks=voice.ducks(ducks),
             )
         case reasons.CheapExit(card, ducks):

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from cli.arena.entrants import Entrant
 from cli.arena.match import play_round
+from engine.computer.hard.playouts import Playouts
 from engine.computer.hint import hint
 from engine.computer.position import Level, Stakes
-from engine.computer.reasons import CrowdedRow, danger_to
+from engine.computer.reasons import CrowdedRow, Extreme, awkward_to_keep, danger_to
 from engine.computer.review import Decision, Luck, Mistake, Review, decisions, judge, review
 from engine.round import Turn, deal, lay_out, play_turn
 from engine.rules import Rules, Sides
@@ -60,7 +61,7 @@ def test_a_risk_that_cost_nothing_is_called_luck_and_no_saving():
         (3, 0, 0, 3, None),
         (12, 10, 0, 8, Luck.GOOD),
         (12, 10, 0, 16, Luck.BAD),
-        (12, 10, 5, 16, None),  # A later mistake explains it.
+        (12, 10, 5, 16, Luck.NONE),  # A later mistake explains it.
     ],
 )
 def test_luck_is_what_the_moves_do_not_explain(expected, if_better, later_loss, taken, luck):
@@ -74,7 +75,7 @@ def test_a_cheaper_take_is_given_as_the_reason():
     # The 6 lies inside every row and takes 1, 4, 7. The 20 is the sixth of 2, 8, 9, 10, 11.
     better, why, _ = verdict_on(at, 20, taken=11)
     assert better == "Better was 6."
-    assert why == "As the rows stand, the 6 takes fewer ducks than the 20: 3 against 11."
+    assert why == "If placed first, the 6 would take fewer ducks than the 20: 3 against 11."
 
 
 def test_where_no_reason_holds_none_is_given():
@@ -118,6 +119,7 @@ def test_going_out_by_a_row_of_11_where_4_was_offered_is_a_mistake():
         "Row 2: 40, 41 (4 ducks)",
         "Row 3: 55, 56 (8 ducks)",
         "Row 4: 99 (5 ducks)",
+        "Still to be placed: 101.",
         f"Better was row 2 (4 ducks). {TO_WIN}",
         "Row 1 brings you to the score limit, and row 2 does not.",
         "Expected from then to the round's end: about 11 ducks with your move, and about 4 ducks "
@@ -150,8 +152,8 @@ def test_a_hint_that_plays_to_win_says_so_and_does_not_call_its_card_cheaper():
     rows = "3 5 6 12 13 | 7 10 14 16 17 | 15 19 20 22 24 | 1 2 9"
     stakes = Stakes(1, (0,), limit=None, last_round=True)
     assert advice_on(position(rows, "4 18", players=2, unseen="8 11", stakes=stakes)) == (
-        "Try 4. It will take a row. As the rows stand, each of your cards takes a row, "
-        f"and none costs less (3 ducks). {TO_WIN}"
+        "Try 4. It will take a row. If placed first, each of your cards would take a row, "
+        f"and none would cost less (3 ducks). {TO_WIN}"
     )
 
 
@@ -168,7 +170,7 @@ def test_a_review_judges_by_what_was_seen_and_skips_the_computers_picks():
     round_ = round_by(Entrant.RANDOM, seed=3)
     first, second = review(round_, 0, NORMALS).mistakes
     number, _, card, _, taken_since = first.decision
-    assert first.loss >= second.loss >= 1.5
+    assert first.decision.turn <= second.decision.turn and min(first.loss, second.loss) >= 1.5
     assert card == round_.turns[number - 1].cards[0] != first.better
     assert (
         taken_since
@@ -182,3 +184,32 @@ def test_a_review_judges_by_what_was_seen_and_skips_the_computers_picks():
 def test_hards_own_rounds_have_next_to_no_mistakes():
     reviews = [review(round_by(Entrant.HARD, seed), 0, NORMALS) for seed in range(3)]
     assert sum(len(each.mistakes) for each in reviews) <= 1
+
+
+def test_a_card_that_the_rivals_must_make_a_place_for_is_not_said_to_take_the_cheapest_row():
+    rows = "31 32 33 34 35 | 10 12 14 15 37 | 13 24 25 30 | 19 39 42 44"
+    at = position(rows, "21 26", players=4, unseen="9 16 17 20 22 23")
+    assert "26. It cannot take a row" in advice_on(at)
+    assert "cheapest row" not in " ".join(verdict_on(at, 21, taken=2))
+
+
+def test_a_card_is_not_called_too_high_to_keep_if_the_one_played_is_as_high():
+    at = position(
+        "27 29 31 | 24 28 39 42 | 5 | 35 37 43 44", "3 36 38", players=2, unseen="6 7 8 9 34"
+    )
+    assert not list(awkward_to_keep(38, 36, at))
+    assert list(awkward_to_keep(38, 3, at)) == [Extreme(38, is_low=False)]
+
+
+def test_a_card_that_takes_more_ducks_and_wins_more_often_is_no_mistake(monkeypatch):
+    at = position("1 | 2 | 9 10 11 | 17 18 19 20", "12 24", players=2, unseen="21 22")
+    advice, decision = hint(at, at.seed), Decision(9, at, 24, 0, 0)
+    assert judge(decision, advice)
+    outlooks = Playouts.outlooks
+
+    def with_chances(*given):
+        theirs, advised = outlooks(*given)
+        return theirs._replace(winning=0.15), advised._replace(winning=0.06)
+
+    monkeypatch.setattr(Playouts, "outlooks", with_chances)
+    assert judge(decision, advice) is None
