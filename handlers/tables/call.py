@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.table.actions import Abandon, Precondition, Tick
+from engine.table.actions import Abandon, Join, Precondition, Tick
 from engine.table.events import Closing
 from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Lobby
@@ -62,7 +62,7 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
                     refusal = None
                     if is_stranger(key, stored, caller):
                         raise Refusal(Why.NOT_PLAYING if caller.button is None else Why.STALE)
-                    if not took_effect(stored.updates, request):
+                    if not took_effect(stored.updates, request) and not _is_outdated(stored, call):
                         moved = stored
                         if league is not None:
                             check_invited(stored, caller, action)
@@ -89,6 +89,14 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
         is_double_tap = taps.is_double(saved.value, caller, bot.now())
         raise Refused(refusal.why, view, is_double_tap=is_double_tap)
     return Outcome(view, took_effect(saved.value.updates, request), arrived, marked, met_a_lobby)
+
+
+def _is_outdated(stored: StoredTable, call: Call) -> bool:
+    """A repeated Join, whose sign of life seated someone who has since blocked the bot."""
+    person, request = stored.people.get(call.caller.id or 0), call.caller.request_id
+    if not (person and person.blocked and request and isinstance(call.action, Join)):
+        return False
+    return call.caller.in_private_chat and took_effect(stored.updates, request.aside)
 
 
 async def _time_passing(bot: Bot, stored: StoredTable) -> Tick | Abandon:

@@ -37,8 +37,8 @@ async def _seat_one_who_has_just_started(bot: Bot, call: Call, outcome: Outcome)
     def arrive(stored: StoredTable) -> StoredTable:
         return apply(bot, call.key, with_person(stored, me, blocked=False), Arrive(me))
 
-    is_waiting = call.league is not None and me in outcome.view.expected
-    if is_waiting and (await PROFILES.get(bot, me)).reachable:
+    asks_from_afar = call.league is not None and not call.caller.in_private_chat
+    if asks_from_afar and me in outcome.view.expected and (await PROFILES.get(bot, me)).reachable:
         await save_and_deliver(bot, call.key, arrive)
 
 

@@ -153,3 +153,17 @@ def test_what_comes_again_after_forget_writes_nobody_down_again(world, people, w
     world.post(earlier)
     own = [item for item in world.store.scan() if item.name == str(bob.id)]
     assert all(item.expires_at for item in own) and "Bob" not in world.all_stored()
+
+
+def test_a_repeated_start_does_not_seat_someone_who_has_blocked_the_bot_since(world):
+    alice, sam = world.person("Alice"), world.person("Sam", started=False)
+    group = world.group(alice, sam)
+    alice.says("/new", group)
+    sam.says("/join", group)
+    start = sam.account.say(f"/start join_{group.home}")
+    world.post(start)
+    assert sam.id in group.stage.players
+    sam.does("block")
+    stored = world.stored(group)
+    world.post(start)
+    assert world.stored(group) == stored
