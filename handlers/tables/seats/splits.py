@@ -30,7 +30,7 @@ async def tend_parts(
     if not isinstance(whole := source.table.stage, Split):
         return []
     live = [k for k in key.parts(len(whole.parts)) if not whole.parts[k.part - 1].is_over]
-    saved = [await _save_orders(bot, part, whole.id) for part in live]
+    saved = [await _instruct(bot, part, whole) for part in live]
     await asyncio.gather(*(deliver(writer, stored) for writer, stored in saved))
     tables = {writer.key.part: stored.table for writer, stored in saved}
     over = {n: t.result for n, t in tables.items() if t.last_id == whole.id and t.stage is None}
@@ -40,30 +40,32 @@ async def tend_parts(
     return [(HeardFromParts(whole.last_order, over, left, all_away), Precondition(whole.id))]
 
 
-async def _save_orders(bot: Bot, key: TableKey, game: int) -> tuple[TableWriter, StoredTable]:
+async def _instruct(bot: Bot, key: TableKey, known: Split) -> tuple[TableWriter, StoredTable]:
+    """Each instruction is a write of its own, as a command is at any other table."""
     writer, listed = TableWriter(bot, key), set[int]()
 
     async def attempt() -> StoredTable:
         loaded = await writer.load()
         of_whole = await TABLES.load(bot, str(key.whole))
-        stored, whole = loaded.value, of_whole.value.table.stage
-        if not isinstance(whole, Split) or whole.id != game:
+        stored, whole, along = loaded.value, of_whole.value.table.stage, []
+        if not isinstance(whole, Split) or whole.id != known.id:
             return stored
-        done = stored.last_order if stored.table.last_id == game else 0
-        orders = instructions(whole, key.part, after=done)
-        for order in orders:
+        done = stored.last_order if stored.table.last_id == known.id else 0
+        for order in instructions(whole, key.part, after=done)[:1]:
             newcomers = _named_in(order.action, of_whole.value, whole, key)
             await asyncio.gather(*(relist_table(bot, key, p) for p in newcomers.keys() - listed))
             listed.update(newcomers)
             stored = replace(stored, people=stored.people | newcomers)
             stored = _obeying(bot, key, stored, of_whole.value, whole, order)
+            # Rewriting the lobby's table fails if someone copied from it was just erased.
+            along.append(TABLES.pack(str(key.whole), *of_whole, bot.now()))
         if is_deserted(stored.table, bot.now()):  # It must not hold the other tables up for a week.
             stored = apply(bot, key, stored, Abandon(Closing.EXPIRED))
-        # Rewriting the lobby's table, unchanged, fails if someone copied from it was just erased.
-        along = [TABLES.pack(str(key.whole), *of_whole, bot.now())] if orders else []
         return (await writer.save(loaded, stored, *along)).value
 
-    return writer, await persist(bot.rng, attempt)
+    for _ in range(max(1, len(known.orders))):
+        stored = await persist(bot.rng, attempt)
+    return writer, stored
 
 
 def _named_in(
