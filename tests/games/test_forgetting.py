@@ -5,11 +5,17 @@ from unittest.mock import Mock
 
 import pytest
 
+from engine.table.actions import HeardFromParts, Precondition
+from engine.table.events import GameEnded, Standing, Tally
 from handlers.privacy import erase
 from handlers.stored.group import GROUPS
 from handlers.stored.league import members_of
 from handlers.stored.profile import MOST_TABLES
 from handlers.stored.stats import CAREERS
+from handlers.tables.caller import THE_BOT
+from handlers.tables.changes.operations import Alarm
+from handlers.tables.service import act
+from handlers.venues import TableKey
 from infra.sqlite import SqliteStore
 from tests.games.test_stats import finished_game, record_of
 from tests.world import START, World
@@ -212,3 +218,13 @@ def test_a_seat_asked_for_during_an_erasure_is_found_by_the_next(world, people, 
         bob.says("/forget")
         bob.says("/forget yes")
     assert not joins and bob.id not in world.run(members_of(world.bot, group.home))
+
+
+def test_a_splits_result_that_was_read_before_an_erasure_does_not_bring_the_id_back(world):
+    people = world.people(*(f"P{number:02}x" for number in range(11)))
+    group, gone = world.game(*people, options="tables=auto board=text timer=off"), people[5]
+    result = GameEnded(group.stage.id, (Standing(gone.id, 1, 0, Tally()),), None)
+    heard = HeardFromParts(0, {1: result}), Precondition(group.stage.id)
+    gone.says("/forget yes")
+    world.run(act(world.bot, TableKey(group.home), THE_BOT, Alarm(0, [heard])))
+    assert group.stage.parts[0].result and str(gone.id) not in repr(world.stored(group))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from engine.table.actions import (
     Action,
     Actor,
     Block,
+    HeardFromParts,
     Join,
     Kick,
     Leave,
@@ -41,7 +42,7 @@ from handlers.stored.stored_table import (
     Unconfirmed,
 )
 from handlers.tables.changes import guests, transitions
-from handlers.tables.changes.erasure import anonymised
+from handlers.tables.changes.erasure import FIRST_ALIAS, anonymised
 from handlers.venues import Door, TableKey, Venue
 
 
@@ -206,7 +207,7 @@ def perform(
         case Alarm(token, moves, then, announce_at):
             for move, made_for in moves:
                 with suppress(Refusal):  # The table moved on meanwhile.
-                    stored = apply(stored, move, expects=made_for)
+                    stored = _without_the_erased(apply(stored, move, expects=made_for), move)
             if not stored.names(token):
                 return stored
             announce_at = stored.announce_at and (announce_at or stored.announce_at)
@@ -275,6 +276,14 @@ def perform(
             return anonymised(unseat(stored, player), player)
         case _:
             return apply(stored, operation)
+
+
+def _without_the_erased(stored: StoredTable, move: Action) -> StoredTable:
+    """A split's result may have been read from its table before someone in it was erased."""
+    results = move.over.values() if isinstance(move, HeardFromParts) else ()
+    named = {each.player for result in results if result for each in result.standings}
+    erased = (player for player in named - stored.people.keys() if 0 < player < FIRST_ALIAS)
+    return reduce(anonymised, sorted(erased), stored)
 
 
 def _ready_for(lobby: OpenLobby, stored: StoredTable, venue: Venue) -> StoredTable:
