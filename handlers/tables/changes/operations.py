@@ -65,6 +65,7 @@ class Alarm(Struct, frozen=True):
     """The wake-up that the table names has come."""
 
     token: int
+    """0 for news of a split's table, which makes its moves and leaves the timers alone."""
     moves: Sequence[tuple[Action, Precondition]] = ()
     """Worked out beforehand: the hard computers' moves, or the news from a split's tables."""
     then: Tick | Abandon = Tick()
@@ -204,11 +205,13 @@ def perform(
             )
             is_full = operation.season_is_full
             return replace(stored, past_the_season=stored.table.last_id) if is_full else stored
+        case Alarm(token) if token and not stored.names(token):
+            return stored  # A repeat of it has got here first, and made its moves.
         case Alarm(token, moves, then, announce_at):
             for move, made_for in moves:
                 with suppress(Refusal):  # The table moved on meanwhile.
                     stored = _without_the_erased(apply(stored, move, expects=made_for), move)
-            if not stored.names(token):
+            if not token:
                 return stored
             announce_at = stored.announce_at and (announce_at or stored.announce_at)
             return apply(replace(stored, wakeup=None, announce_at=announce_at), then)

@@ -283,3 +283,11 @@ def test_a_refused_stranger_leaves_no_trace_in_the_group(world, club):
     with pytest.raises(Refused):
         club.act(club.caller(cleo), Join(cleo.id))
     assert cleo.id not in world.run(members_of(world.bot, club.chat.id))
+
+
+def test_an_alarm_that_the_table_no_longer_names_makes_no_move(club):
+    ada = club.people[0]
+    view = club.deal().view
+    move = Pick(ada.id, view.hand.cards[0]), Precondition(view.game.id, view.game.prompt)
+    club.act(THE_BOT, op.Alarm(stored_at(club).value.wakeup.token + 1, [move]))
+    assert club.look(ada.id).hand.pick is None
