@@ -116,7 +116,11 @@ class TableAudit:
             if untrue := [fact for fact in said if fact not in true]:
                 raise Violation(f"A message shows {untrue[0]}, which has not happened")
         is_secret = replay.match and not replay.match.options.draft
-        if is_secret and (cards := set(reading.other_cards).difference(SMALL_NUMBERS)):
+        if text.endswith("…"):  # A line that an alert's limit has cut cannot be read.
+            other_cards = english.read(text.rpartition("\n")[0], lambda name: name).other_cards
+        else:
+            other_cards = reading.other_cards
+        if is_secret and (cards := set(other_cards).difference(SMALL_NUMBERS)):
             secrets = cards & set().union(*replay.deals[-1].hands.values())
             secrets = secrets.difference(*self._hands_of(chat), *(d.public for d in self._deals()))
             if secrets := secrets - {errand.move and errand.move.number}:
