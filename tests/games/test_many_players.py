@@ -121,7 +121,7 @@ def test_a_member_chooses_which_table_to_watch(world):
 def test_a_crash_in_the_middle_of_the_split_leaves_everyone_one_seat(world, monkeypatch, calls):
     people = crowd(world, 12)
     group = world.lobby(*people, options="tables=auto board=text")
-    save, left = splits._save_orders, iter(range(calls + 1))
+    save, left = splits._instruct, iter(range(calls + 1))
 
     async def dying(*given):
         saved = await save(*given)
@@ -129,7 +129,7 @@ def test_a_crash_in_the_middle_of_the_split_leaves_everyone_one_seat(world, monk
             raise SystemError
         return saved
 
-    monkeypatch.setattr(splits, "_save_orders", dying)
+    monkeypatch.setattr(splits, "_instruct", dying)
     queued, send = [], world.wakeups.send
     monkeypatch.setattr(world.wakeups, "send", lambda *w: queued.append(w) or send(*w))
     with pytest.raises(SystemError):
