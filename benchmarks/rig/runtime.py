@@ -21,15 +21,16 @@ def serve(folder: str, module: str) -> None:
     answers, log = sys.stdout, io.StringIO()
     sys.stdout = log
 
-    # The benchmark's clock skips the time that people spend thinking.
+    # The benchmark's clock skips the time that people spend thinking. The bot reads both of these.
     skipped = cpu_before = 0.0
-    time.time = lambda: time.monotonic() + skipped
+    real = time.monotonic
+    time.time = time.monotonic = lambda: real() + skipped
 
     for line in sys.stdin:
         now, event = json.loads(line)
-        skipped = now - time.monotonic()
+        skipped = now - real()
         response = __import__(module, fromlist=["handler"]).handler(event, None)
-        ended, cpu = time.monotonic(), time.process_time() - cpu_before
+        ended, cpu = real(), time.process_time() - cpu_before
         outcome = [response, ended, cpu, peak_memory(), log.getvalue()]
         print(json.dumps(outcome), file=answers, flush=True)
         log.seek(0)
