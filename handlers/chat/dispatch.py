@@ -25,7 +25,8 @@ async def dispatch(request: Request) -> Reply | None:
         if request.command == "start" and request.argument.startswith("join"):
             await say(request, await guide.greet_newcomer(request))
         request = replace(request, visits=await request.lookups.visit_tables(request.caller))
-        if any(outcome.took_effect for outcome in request.visits) and not _erases(request, asked):
+        is_repeat = any(outcome.took_effect for outcome in request.visits)
+        if is_repeat and not _resumes(request, asked):
             return None  # A repeat. By now the same words might fit another table.
     if request.command in ("yes", "no"):
         request = await yes_or_no.as_answer(request, asked) or request
@@ -37,10 +38,10 @@ async def dispatch(request: Request) -> Reply | None:
     return await _run(request)
 
 
-def _erases(request: Request, asked: Question | None) -> bool:
-    """An erasure has more to do after the tables, so its repeat must go on past them."""
+def _resumes(request: Request, asked: Question | None) -> bool:
     meant = asked.yes if asked and request.command == "yes" else request.command
-    return meant.partition(" ")[0] == "forget"
+    command = COMMANDS.get(meant.partition(" ")[0])
+    return command is not None and command.resumes
 
 
 async def _run(request: Request) -> Reply | None:

@@ -21,7 +21,8 @@ from handlers.tables.caller import Caller
 from handlers.tables.changes import pages, presence, taps, typed_moves
 from handlers.tables.changes.operations import Alarm, Operation, Visit
 from handlers.tables.changes.perform import perform
-from handlers.tables.commit import TableWriter, deliver
+from handlers.tables.commit import TableWriter
+from handlers.tables.deliver import deliver
 from handlers.tables.outcome import Outcome, Refused, is_stranger, table_view
 from handlers.tables.seats.admission import check_invited, check_still_welcome
 from handlers.venues import Door, TableKey

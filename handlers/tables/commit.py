@@ -14,11 +14,9 @@ then take fair turns. The alarm is only a safety net for that, and may come a mi
 """
 
 import asyncio
-import logging
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -30,15 +28,10 @@ from engine.table.timers import next_due
 from handlers.bot import Bot
 from handlers.delivery import budget
 from handlers.delivery.outbox import owed, ready, with_outbox
-from handlers.delivery.receipts import Receipt
-from handlers.delivery.send import send_to
 from handlers.delivery.to_pages import send_to_pages
 from handlers.delivery.urgency import contact_with, only_watches
-from handlers.records.results import count_results
-from handlers.stored.group import leave_forwarding_address
-from handlers.stored.profile import PROFILES, Question
 from handlers.stored.repository import DAY, Loaded
-from handlers.stored.retry import TryLater, persist
+from handlers.stored.retry import persist
 from handlers.stored.stored_table import (
     TABLE_CHAT,
     TABLES,
@@ -48,13 +41,11 @@ from handlers.stored.stored_table import (
     StoredTable,
 )
 from handlers.tables.changes import pages
-from handlers.tables.changes.deliveries import after_delivery
 from handlers.tables.changes.transitions import tidy
 from handlers.tables.log_lines import log_changes
 from handlers.venues import TableKey
 from infra.allowance import CROWD_LASTS, Allowance
 from infra.connection import CALL_TIMEOUT
-from infra.faults import Fault
 from infra.logs import about_table
 from infra.store import Item
 from infra.wakeups import LONGEST_DELAY, Purpose, QueueUnavailable, Wakeup
@@ -68,11 +59,6 @@ SAFETY_NET_SECONDS = 60
 OVERDUE_SECONDS = 30
 # A result that cannot be counted must stop waking its table in the end.
 COUNTING_TRIED_FOR = 30 * DAY
-# On a busy table there is always more to send. Past this, a wake-up takes over.
-MOST_PASSES = 4
-LONGEST_DELIVERY = 8
-
-log = logging.getLogger(__name__)
 
 
 class TableWriter:
@@ -255,77 +241,3 @@ def _next_look(bot: Bot, stored: StoredTable, now: int) -> int | None:
     if stored.uncounted and (idle := now - stored.table.active_at) < COUNTING_TRIED_FOR:
         times.append(now + max(LEASE_SECONDS, idle))
     return max(now, min(times)) if times else None
-
-
-async def save_and_deliver(bot: Bot, key: TableKey, edit: Edit) -> Loaded[StoredTable]:
-    """For the table's own upkeep, which nobody has asked for. Returns it as it was saved."""
-    with about_table(str(key)):
-        writer = TableWriter(bot, key)
-        saved = await writer.commit(edit)
-        await deliver(writer, saved.value)
-        return saved
-
-
-async def deliver(writer: TableWriter, stored: StoredTable) -> None:
-    """After a save. The news of a page that turns out to be gone follows in its person's chat."""
-    await _send_to_chats(writer, stored)
-    while writer.pushes:
-        if gone := await writer.pushes.pop(0):
-            with suppress(TryLater):  # It will fail to confirm, to the same effect.
-                saved = await writer.commit(partial(pages.closed, sockets=gone))
-                await _send_to_chats(writer, saved.value)
-
-
-async def _send_to_chats(writer: TableWriter, stored: StoredTable) -> None:
-    """All at once, if this writer holds the lease. Results are counted meanwhile."""
-    bot, key, started = writer.bot, writer.key, writer.bot.now()
-    if writer.is_wakeup and not writer.holds_lease(stored):
-        return await count_results(bot, key, stored)
-    lagging: list[tuple[StoredTable, asyncio.Task[Receipt]]] = []
-    try:
-        for passes in range(1, MOST_PASSES + 1):
-            if not writer.holds_lease(stored):
-                break
-            sent, _ = await asyncio.gather(
-                send_to(bot, key, stored, writer.to_send(stored)), count_results(bot, key, stored)
-            )
-            lagging += ((stored, send) for send in sent.lagging)
-            go_on = passes < MOST_PASSES and bot.now() < started + LONGEST_DELIVERY
-            stored = await _record(writer, stored, sent.receipts, take_lease=go_on)
-        for sent_from, send in lagging:
-            await _record(writer, sent_from, [await send], take_lease=False)
-    except TryLater as fault:
-        # The move is saved, and so is the wake-up that will finish this.
-        log.warning("Left a delivery to its wake-up: %s", fault)
-    finally:
-        for _, send in lagging:
-            send.cancel()
-
-
-async def _record(
-    writer: TableWriter, sent_from: StoredTable, receipts: list[Receipt], *, take_lease: bool
-) -> StoredTable:
-    bot, key = writer.bot, writer.key
-    for receipt in receipts:
-        if receipt.failure and receipt.fault is Fault.MIGRATED:
-            await leave_forwarding_address(bot, key.home, receipt.failure.new_chat)
-    release = partial(after_delivery, bot, key, sent_from, receipts)
-    saved = await writer.commit(release, take_lease=take_lease)
-    await asyncio.gather(*(_note_in_profile(bot, receipt) for receipt in receipts))
-    return saved.value
-
-
-async def _note_in_profile(bot: Bot, receipt: Receipt) -> None:
-    changes: dict[str, object] = {"reachable": False} if receipt.fault is Fault.CHAT_GONE else {}
-    changes |= {"taught": True} if receipt.taught else {}
-    changes |= {"offered_page": True} if receipt.offered_page else {}
-    if receipt.offered_brief:
-        changes |= {"offered_brief": True, "question": Question("reader brief", "", bot.now())}
-    if receipt.recipient is not TABLE_CHAT and changes:
-        with suppress(TryLater):
-            await PROFILES.update(
-                bot,
-                receipt.recipient,
-                # Someone who has just been forgotten is not written down again.
-                lambda profile: replace(profile, **changes) if profile.reachable else profile,
-            )

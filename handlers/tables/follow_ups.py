@@ -15,7 +15,7 @@ from handlers.tables.call import Call, carry_out
 from handlers.tables.caller import THE_BOT
 from handlers.tables.changes.operations import Decline, Interrupt, Relabel, StopLooking
 from handlers.tables.changes.transitions import apply, with_person
-from handlers.tables.commit import save_and_deliver
+from handlers.tables.deliver import save_and_deliver
 from handlers.tables.outcome import Outcome
 from handlers.tables.seats import index
 from handlers.venues import Door, TableKey

@@ -20,13 +20,8 @@ from handlers.stored.retry import identify, persist
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, SeasonOver, SeasonWait, StoredTable
 from handlers.tables.caller import THE_BOT
 from handlers.tables.changes.operations import Alarm
-from handlers.tables.commit import (
-    LEASE_SECONDS,
-    TableWriter,
-    deliver,
-    save_and_deliver,
-    thinkers,
-)
+from handlers.tables.commit import LEASE_SECONDS, TableWriter, thinkers
+from handlers.tables.deliver import deliver, save_and_deliver
 from handlers.tables.seats.splits import tend_parts
 from handlers.tables.service import act
 from handlers.venues import TableKey

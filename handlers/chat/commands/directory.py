@@ -75,6 +75,8 @@ class Command(NamedTuple):
     purpose: Purpose = Purpose.PLAYING
     visits_itself: bool = False
     """True for a setting, which must be in force before any table greets its sender."""
+    resumes: bool = False
+    """True if it has more to do after a table, so that its repeat must go on past the tables."""
     is_on: Callable[[Settings], bool] = lambda _: True
     """One that is off is not listed."""
 
@@ -302,6 +304,7 @@ COMMANDS = {
         L.SETTINGS,
         privately,
         purpose=Purpose.LEAVING,
+        resumes=True,
     ),
     "help": Command(_help, lambda v: v.t("What you can do now"), L.MENUS, privately),
 }

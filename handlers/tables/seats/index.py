@@ -17,7 +17,7 @@ from handlers.stored.stored_table import TABLES, StoredTable
 from handlers.tables.caller import Caller
 from handlers.tables.changes.erasure import anonymised
 from handlers.tables.changes.transitions import with_person
-from handlers.tables.commit import save_and_deliver
+from handlers.tables.deliver import save_and_deliver
 from handlers.tables.outcome import Outcome, table_view
 from handlers.venues import Door, TableKey
 

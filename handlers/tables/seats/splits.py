@@ -19,7 +19,8 @@ from handlers.bot import Bot
 from handlers.stored.retry import persist
 from handlers.stored.stored_table import TABLES, Chat, Person, StoredTable
 from handlers.tables.changes.transitions import apply
-from handlers.tables.commit import TableWriter, deliver
+from handlers.tables.commit import TableWriter
+from handlers.tables.deliver import deliver
 from handlers.tables.seats.index import relist_table
 from handlers.venues import TableKey
 
