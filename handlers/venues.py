@@ -50,6 +50,11 @@ class Venue(NamedTuple):
         """Whether a game's players are asked to the next."""
         return self.has_group or self.door is Door.LINK
 
+    @property
+    def anyone_pauses(self) -> bool:
+        """Friends with no group have no admin to turn to while their host is at the door."""
+        return self.door is Door.LINK
+
     def allows_hints(self, options: Options) -> bool:
         return self.as_played(options).helpers is Helpers.ALL
 

@@ -17,6 +17,7 @@ from engine.table.events import (
     WentAway,
 )
 from engine.table.progress import move_on
+from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Halt, Moment, Presence, Seat
 
 MISSES_UNTIL_AWAY = 2
@@ -52,11 +53,19 @@ def stall(game: Game, moment: Moment) -> Game:
     return pause(game, Halt.ALL_AWAY, moment)
 
 
-def go_away(game: Game, player: PlayerId, moment: Moment) -> Game:
+def step_out(game: Game, player: PlayerId, moment: Moment) -> Game:
+    if game.contender(player) is None:
+        raise Refusal(Why.NOT_PLAYING)
+    if game.round.is_drafting:
+        raise Refusal(Why.DRAFTING)
+    return go_away(game, player, moment, by_choice=True)
+
+
+def go_away(game: Game, player: PlayerId, moment: Moment, *, by_choice: bool = False) -> Game:
     seat = game.contender(player)
     if seat is None or seat.presence is Presence.AWAY:
         return game
-    moment.tell(WentAway(player))
+    moment.tell(WentAway(player, by_choice))
     return game.with_seat(player, presence=Presence.AWAY)
 
 
@@ -77,6 +86,21 @@ def come_back(game: Game, player: PlayerId, moment: Moment) -> Game:
     return resume(game, moment)
 
 
+def undo_leaving(game: Game, player: PlayerId, moment: Moment) -> Game:
+    """The computer's moves stand."""
+    seat = game.seat_of(player)
+    if seat is None or player in game.barred:
+        raise Refusal(Why.NOT_PLAYING)
+    if not seat.has_left:
+        return game
+    if not seat.may_return:
+        raise Refusal(Why.TOO_LATE_TO_RETURN)
+    if player in moment.contact.blocked:
+        raise Refusal(Why.NO_PRIVATE_CHAT)
+    game = game.with_seat(player, presence=Presence.AWAY, may_return=False, has_returned=True)
+    return come_back(game, player, moment)
+
+
 def has_missed_the_round(game: Game, seat: Seat, now: int) -> bool:
     return seat.away_since_deal and now >= game.dealt_at + SHORTEST_ROUND_MISSED
 
@@ -95,10 +119,11 @@ def depart(game: Game, how: Departed | Dropped, moment: Moment) -> Game:
     return game
 
 
-def pause(game: Game, halt: Halt, moment: Moment) -> Game:
+def pause(game: Game, halt: Halt, moment: Moment, by: PlayerId | None = None) -> Game:
     all_away = halt is Halt.ALL_AWAY
     if game.halt is not halt:
-        moment.tell(Stalled() if all_away and _people(game, Presence.CUT_OFF) else Paused(all_away))
+        is_stalled = all_away and _people(game, Presence.CUT_OFF)
+        moment.tell(Stalled() if is_stalled else Paused(all_away, by))
     return replace(game, halt=halt, prompt=replace(game.prompt, deadline=None, remind_at=None))
 
 

@@ -40,6 +40,8 @@ class Join(Struct, frozen=True):
     player: PlayerId
     reachable: bool = True
     """Whether their private chat works. If not, the seat waits for their `Arrive`."""
+    now: bool = False
+    """In a game: to be dealt in at its next round."""
 
 
 class Gather(Struct, frozen=True):
@@ -57,6 +59,27 @@ class Arrive(Struct, frozen=True):
 
 class Leave(Struct, frozen=True):
     player: PlayerId
+    for_good: bool = False
+    """If not, they may `Return` until the round ends."""
+
+
+class Return(Struct, frozen=True):
+    """Undo one's own leaving."""
+
+    player: PlayerId
+
+
+class StepOut(Struct, frozen=True):
+    """Be away at once, with no miss."""
+
+    player: PlayerId
+
+
+class Finish(Struct, frozen=True):
+    """Ask, or agree, that this round be the last."""
+
+    player: PlayerId
+    agrees: bool = True
 
 
 class Block(Struct, frozen=True):
@@ -165,6 +188,8 @@ class HeardFromParts(Struct, frozen=True):
     left: tuple[PlayerId, ...] = ()
     all_away: tuple[int, ...] = ()
     """The parts that are paused for that."""
+    returned: tuple[PlayerId, ...] = ()
+    """Those who had left, and play again."""
 
 
 class Reached(Struct, frozen=True):
@@ -193,8 +218,9 @@ class Tick(Struct, frozen=True):
 HostAction: TypeAlias = (
     SetOptions | AddComputer | Begin | Kick | HandOver | Skip | Pause | Resume | Stop
 )
+Move: TypeAlias = Pick | TakeRow | Wish | Delegate
 PlayerAction: TypeAlias = (
-    Open | Join | Gather | Arrive | Leave | Pick | TakeRow | Wish | Delegate | Say | TakeHint
+    Move | Open | Join | Gather | Arrive | Leave | Return | StepOut | Finish | Say | TakeHint
 )
 Action: TypeAlias = (
     PlayerAction | HostAction | Block | Abandon | DealIn | HeardFromParts | Reached | Tick

@@ -44,6 +44,7 @@ def standings(game: Game) -> tuple[Standing, ...]:
             was_away=seat.removal is Removal.KICKED_WHILE_AWAY,
             forfeits=seat.forfeits,
             was_hinted=seat.was_hinted,
+            first_round=seat.first_round,
         )
         for seat in sorted(game.seats, key=result)
     )

@@ -82,6 +82,17 @@ class Standing(Fact, frozen=True):
     """When they were kicked, which then scores as their leaving."""
     forfeits: bool = False
     was_hinted: bool = False
+    first_round: int = 1
+
+    @property
+    def came_late(self) -> bool:
+        """If so they can win, but ratings and season points are worked out without them."""
+        return self.first_round > 1
+
+    @property
+    def last_finished(self) -> int:
+        """The number of the last round that they saw through."""
+        return self.first_round - 1 + self.tally.rounds
 
     @property
     def counts(self) -> bool:
@@ -159,6 +170,7 @@ class GameEnded(Fact, frozen=True, tag=7):
 
 class WentAway(Fact, frozen=True, tag=8):
     player: PlayerId
+    by_choice: bool = False
 
 
 class CameBack(Fact, frozen=True, tag=9):
@@ -177,6 +189,8 @@ class HostChanged(Fact, frozen=True, tag=11):
 
 class Paused(Fact, frozen=True, tag=12):
     all_away: bool = False
+    player: PlayerId | None = None
+    """Who paused it."""
 
 
 class Resumed(Fact, frozen=True, tag=13):
@@ -192,6 +206,8 @@ class Reminded(Fact, frozen=True, tag=14):
 class Closed(Fact, frozen=True, tag=15):
     why: Closing
     players: tuple[PlayerId, ...]
+    scores: tuple[Score, ...] = ()
+    """How the game stood, if it was stopped."""
 
 
 class CutOff(Fact, frozen=True, tag=16):
@@ -298,6 +314,34 @@ class SeatLapsed(Fact, frozen=True, tag=34):
     player: PlayerId
 
 
+class DealtIn(Fact, frozen=True, tag=35):
+    """A latecomer has a hand from this round on."""
+
+    player: PlayerId
+    ducks: int
+
+
+class NotDealtIn(Fact, frozen=True, tag=36):
+    """A latecomer must wait for the next game after all."""
+
+    player: PlayerId
+    is_full: bool
+    """If not, it is because someone is out."""
+
+
+class FinishAsked(Fact, frozen=True, tag=37):
+    player: PlayerId
+    round: int
+
+
+class FinishAgreed(Fact, frozen=True, tag=38):
+    round: int
+
+
+class TimerChanged(Fact, frozen=True, tag=39):
+    timer: int | None
+
+
 Event: TypeAlias = (
     LobbyOpened
     | Seated
@@ -333,4 +377,9 @@ Event: TypeAlias = (
     | Forfeited
     | PartStalled
     | SeatLapsed
+    | DealtIn
+    | NotDealtIn
+    | FinishAsked
+    | FinishAgreed
+    | TimerChanged
 )

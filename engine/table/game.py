@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from engine.round import deal
-from engine.table import absence, draft, endings, turns
+from engine.table import absence, draft, endings, finish, latecomers, turns
 from engine.table.events import Dropped, GameEnded, RoundEnded, Score, Tally
 from engine.table.progress import move_on
 from engine.table.state import Ask, FinishedRound, Game, Halt, Lobby, Moment, Presence, Seat, Table
@@ -37,6 +37,8 @@ def play_on(table: Table, moment: Moment) -> Table:
             table = _end_round(table, game, moment)
         elif not endings.make_a_game([seat.player for seat in game.contenders]):
             table = _end_game(table, game, moment)
+        elif finish.is_carried(game):
+            table = replace(table, stage=finish.make_last(game, moment))
         elif game.halt:
             break
         elif game.everyone_is_away and game.question.ask is not Ask.ROW:
@@ -69,7 +71,9 @@ def _end_round(table: Table, game: Game, moment: Moment) -> Table:
     stakes = stakes_of(game, 0, (score.total - score.in_round for score in scores))
     table = replace(table, last_round=FinishedRound(game.round, players, moment.now, stakes))
     if goes_on:
-        return replace(table, stage=_next_round(game, playing_on, moment))
+        table = latecomers.deal_in(table, game, playing_on, moment)
+        assert isinstance(table.stage, Game)
+        return replace(table, stage=_next_round(table.stage, playing_on, moment))
     return _end_game(table, game, moment)
 
 
@@ -79,8 +83,9 @@ def _next_round(game: Game, players: list[PlayerId], moment: Moment) -> Game:
         if seat.player in players:
             away = seat.presence is Presence.AWAY
             game = game.with_seat(seat.player, last_round=number, away_since_deal=away)
-    round_ = deal(len(players), moment.rng, game.options.rules)
-    game = replace(game, round=round_, round_number=number, worst_of_round=None)
+    seats = tuple(replace(seat, may_return=False, would_finish=False) for seat in game.seats)
+    game = replace(game, seats=seats, round_number=number, worst_of_round=None)
+    game = replace(game, round=deal(len(game.dealt_in), moment.rng, game.options.rules))
     dealt_at = moment.now if any(seat.away_since_deal for seat in game.contenders) else 0
     return _open_round(replace(game, dealt_at=dealt_at), moment)
 

@@ -43,6 +43,13 @@ class Why(Enum):
     ALL_AWAY = auto()
     NOT_PAUSED = auto()
     TIMER_RUNNING = auto()
+    ONLY_THE_TIMER = auto()
+    LAST_ROUND = auto()
+    NO_PRIVATE_CHAT = auto()
+    TOO_LATE_TO_RETURN = auto()
+    SEATS_ARE_FIXED = auto()
+    HAS_SAT_HERE = auto()
+    SOMEONE_IS_OUT = auto()
     ROUNDS_HAVE_NO_LIMIT = auto()
 
 

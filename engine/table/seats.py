@@ -16,6 +16,7 @@ from engine.table.events import (
     HostChanged,
     LobbyOpened,
     Overflowed,
+    Score,
     Seated,
     SeatLapsed,
     Unfinished,
@@ -23,6 +24,7 @@ from engine.table.events import (
 )
 from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Halt, Lobby, Moment, Presence, Removal, Split, Stage, Table
+from engine.table.views import scores_of
 
 # After this long, someone who asked for a seat in the next game has probably moved on.
 NEXT_UP_LASTS = 24 * 3600
@@ -78,12 +80,13 @@ def close(table: Table, why: Closing, moment: Moment, by: PlayerId | None = None
         return table
     if isinstance(stage, Split):
         return replace(table, stage=split.close(stage, why, by, moment))
-    told = players_at(stage)
+    told, scores = players_at(stage), tuple[Score, ...]()
     if isinstance(stage, Game):  # Those who are out are still waiting to hear who wins.
         told = tuple(seat.player for seat in stage.seats if not seat.has_left)
         table = replace(table, last_computers=stage.computers)
+        scores = scores_of(stage) if why is Closing.STOPPED else ()
         moment.tell(Unfinished(stage.id, standings(stage), why, by, stage.began_at))
-    moment.tell(Closed(why, told))
+    moment.tell(Closed(why, told, scores))
     return replace(table, stage=None, expected=(), active_at=moment.now)
 
 
@@ -137,6 +140,12 @@ def unseat_the_surplus(table: Table, lobby: Lobby, moment: Moment) -> Table:
     return replace(table, stage=lobby, next_up=(*surplus, *table.next_up))
 
 
+def undo_leaving(table: Table, game: Game, player: PlayerId, moment: Moment) -> Table:
+    stage = absence.undo_leaving(game, player, moment)
+    waiting = _without(table.next_up, player) if stage != game else table.next_up
+    return replace(table, stage=stage, next_up=waiting)
+
+
 def arrive(table: Table, player: PlayerId, moment: Moment) -> Table:
     if table.stage is not None and player in table.expected and len(table.next_up) < MOST_WAITING:
         return join(table, player, moment)
@@ -163,15 +172,18 @@ def leave(
     moment: Moment,
     *,
     kicked: bool = False,
+    for_good: bool = False,
     by: PlayerId | None = None,
 ) -> Table:
     stage = table.stage
+    is_final = kicked or for_good
+    seat = stage.seat_of(player) if isinstance(stage, Game) else None
     known = (
         *table.expected,
         *table.next_up,
         *((stage.host, *_taking_part(stage)) if stage else ()),
     )
-    if player not in known:
+    if player not in known and not (is_final and seat and seat.may_return):
         raise Refusal(Why.NO_SUCH_PLAYER if kicked else Why.NOT_PLAYING)
     table = replace(
         table, expected=_without(table.expected, player), next_up=_without(table.next_up, player)
@@ -181,6 +193,10 @@ def leave(
     if kicked and is_person(player):
         stage = replace(stage, barred=(*stage.barred, player))
     if isinstance(stage, Game):
+        if kicked and seat and seat.may_return:
+            moment.tell(Departed(player, kicked))
+        if seat and (is_final or stage.contender(player)):
+            stage = stage.with_seat(player, may_return=not is_final)
         return replace(table, stage=absence.depart(stage, Departed(player, kicked), moment))
     if isinstance(stage, Split):
         return replace(table, stage=split.depart(stage, player, moment, kicked=kicked, by=by))
@@ -202,8 +218,9 @@ def kick(table: Table, player: PlayerId, by: PlayerId | None, moment: Moment) ->
         barred = replace(game, barred=(*game.barred, player))
         return replace(table, stage=barred, next_up=_without(table.next_up, player))
     gains = kicker is not None and kicker.total > seat.total
-    # With no timer, only a host's skips make a miss, and two of those take a moment.
-    was_skipped = game.options.timer is None and seat.misses >= absence.MISSES_UNTIL_AWAY
+    # A host who can skip, or has changed the timer, can make two misses in a moment.
+    can_hurry = game.options.timer is None or game.was_retimed
+    was_skipped = can_hurry and seat.misses >= absence.MISSES_UNTIL_AWAY
     if seat.presence is Presence.AWAY and not (gains and was_skipped):
         game = game.with_seat(player, removal=Removal.KICKED_WHILE_AWAY)
         return leave(replace(table, stage=game), player, moment, kicked=True)

@@ -43,9 +43,13 @@ def control(whole: Split, action: do.Skip | do.Pause | do.Resume, moment: Moment
         if whole.options.timer is not None:
             raise Refusal(Why.TIMER_RUNNING)
         return _ordering(whole, Verb.SKIP, moment)
-    moment.tell(news.Resumed() if whole.paused else news.Paused())
+    moment.tell(news.Resumed() if whole.paused else news.Paused(player=action.by.player))
     verb = Verb.RESUME if whole.paused else Verb.PAUSE
     return _ordering(replace(whole, paused=not whole.paused), verb, moment)
+
+
+def retime(whole: Split, moment: Moment) -> Split:
+    return _ordering(whole, Verb.RETIME, moment)
 
 
 def close(whole: Split, why: Closing, by: PlayerId | None, moment: Moment) -> Split:
@@ -78,6 +82,11 @@ def hear(table: Table, heard: do.HeardFromParts, moment: Moment) -> Table:
     if dropped := [player for player in heard.left if player in whole.playing]:
         whole = replace(whole, gone=(*whole.gone, *dropped))
         whole = _with_heir(whole, moment) if whole.host in dropped else whole
+    # Until its orders are obeyed, a table may not know that they have left once more.
+    for player in heard.returned if heard.obeyed == whole.last_order else ():
+        if player in whole.gone and player not in whole.barred:
+            moment.tell(news.CameBack(player))
+            whole = replace(whole, gone=tuple(other for other in whole.gone if other != player))
     parts = list(whole.parts)
     for number, result in heard.over.items():
         if not parts[number - 1].is_over:
@@ -127,6 +136,7 @@ def _action_for(order: Order, whole: Split, part: Part) -> do.Action:
         Verb.KICK: do.Kick(by, order.player or 0),
         Verb.STOP: do.Stop(do.Actor(order.player, is_admin=True)),
         Verb.ABANDON: do.Abandon(),
+        Verb.RETIME: do.SetOptions(by, {"timer": whole.options.timer}),
     }
     return actions[order.verb]
 

@@ -58,6 +58,12 @@ class Seat(Struct, frozen=True, array_like=True):
     forfeits: bool = False
     """They have kicked a player with fewer ducks, and so get no win, rating or points."""
     was_hinted: bool = False
+    first_round: int = 1
+    may_return: bool = False
+    """They have left by their own word in this round, and can still undo it."""
+    has_returned: bool = False
+    would_finish: bool = False
+    """They agree that this round be the last."""
 
     @property
     def has_left(self) -> bool:
@@ -135,6 +141,8 @@ class Game(Struct, frozen=True, array_like=True, tag=2):
     remarks: tuple[Remark, ...] = ()
     """They are told with this turn's outcome."""
     began_at: int = 0
+    was_retimed: bool = False
+    """Whether the timer has been changed since the deal."""
 
     @property
     def dealt_in(self) -> tuple[Seat, ...]:
@@ -188,6 +196,14 @@ class Game(Struct, frozen=True, array_like=True, tag=2):
                 owing = [s for s in owing if is_person(s.player) and not (s.wishes or s.delegates)]
         return tuple(seat.player for seat in owing if seat.is_waited_for)
 
+    @property
+    def is_last_round(self) -> bool:
+        """Whatever happens in it."""
+        return self.options.rounds == self.round_number
+
+    def seat_of(self, player: PlayerId) -> Seat | None:
+        return next((seat for seat in self.seats if seat.player == player), None)
+
     def contender(self, player: PlayerId) -> Seat | None:
         return next((seat for seat in self.contenders if seat.player == player), None)
 
@@ -218,6 +234,7 @@ class Verb(IntEnum):
     KICK = 6
     STOP = 7
     ABANDON = 8
+    RETIME = 9
 
 
 class Order(Struct, frozen=True, array_like=True):
@@ -283,6 +300,8 @@ class Table(Struct, frozen=True, array_like=True):
     """Those that were still seated when the last game ended or was stopped."""
     last_parts: tuple[Part, ...] = ()
     """In place of `result`, if the last game was split."""
+    latecomers: tuple[PlayerId, ...] = ()
+    """Those of `next_up` and `expected` who want to be dealt into this game."""
 
 
 class Contact(Struct, frozen=True):

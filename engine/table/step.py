@@ -7,9 +7,20 @@ from msgspec.structs import replace
 from engine.draft import takes_so_far
 from engine.options import Changes, Options, changed, contradicts_itself, drafts_from_all
 from engine.players import RIVALS_WHEN_ALONE, computer_player, is_person, number_of
-from engine.table import absence, draft, public_lobby, seats, split, start, timers, turns
+from engine.table import (
+    absence,
+    draft,
+    finish,
+    latecomers,
+    public_lobby,
+    seats,
+    split,
+    start,
+    timers,
+    turns,
+)
 from engine.table import actions as do
-from engine.table.events import Closing, Event
+from engine.table.events import Closing, Event, TimerChanged
 from engine.table.game import begin, play_on
 from engine.table.refusals import Refusal, Why
 from engine.table.state import Contact, Game, Halt, Lobby, Moment, Split, Stage, Table
@@ -27,6 +38,7 @@ def step(
         _check(table, action, expects)
     moment = Moment(now, rng, contact or Contact())
     after = play_on(seats.seat_the_waiting(_apply(table, action, moment), moment), moment)
+    after = latecomers.only_those_waiting(after)
     if after != table and not isinstance(action, do.Tick | do.Reached):
         after = replace(after, active_at=now)
     return after, moment.events
@@ -60,14 +72,23 @@ def _apply(table: Table, action: do.Action, moment: Moment) -> Table:
             if rematch:
                 table = replace(table, stage=seats.seat_last_computers(table, _lobby(table)))
             return replace(table, stage=_timed(_lobby(table), changes, moment))
-        case do.Join(player, reachable):
+        case do.Join(player, reachable, now):
+            stage = table.stage
+            if now and isinstance(stage, Game | Split) and player not in seats.players_at(stage):
+                table = latecomers.ask(table, player)
             return seats.join(table, player, moment, reachable=reachable)
         case do.Gather(player, options):
             return public_lobby.gather(table, player, options, moment)
         case do.Arrive(player):
             return seats.arrive(table, player, moment)
-        case do.Leave(player):
-            return seats.leave(table, player, moment)
+        case do.Leave(player, for_good):
+            return seats.leave(table, player, moment, for_good=for_good)
+        case do.Return(player):
+            return seats.undo_leaving(table, _game(table), player, moment)
+        case do.StepOut(player):
+            return replace(table, stage=absence.step_out(_game(table), player, moment))
+        case do.Finish(player, agrees):
+            return replace(table, stage=finish.vote(_game(table), player, moment, agrees=agrees))
         case do.Block(player):
             return seats.block(table, player, moment)
         case do.Pick(player, card):
@@ -107,6 +128,8 @@ def _apply_as_host(table: Table, action: do.HostAction, moment: Moment) -> Table
     match action:
         case do.Skip() | do.Pause() | do.Resume() if isinstance(stage, Split):
             stage = split.control(stage, action, moment)
+        case do.SetOptions(changes=changes) if changes and not isinstance(stage, Lobby):
+            stage = _retimed(stage, changes, moment)
         case do.SetOptions(changes=changes):
             lobby = replace(_lobby(table), options=_changed(stage.options, changes))
             return seats.unseat_the_surplus(table, _timed(lobby, changes, moment), moment)
@@ -129,10 +152,10 @@ def _apply_as_host(table: Table, action: do.HostAction, moment: Moment) -> Table
             if stage.options.timer is not None:
                 raise Refusal(Why.TIMER_RUNNING)
             stage = absence.time_out(_game(table), moment)
-        case do.Pause():
+        case do.Pause(by):
             if _game(table).halt is Halt.BY_HOST:
                 raise Refusal(Why.PAUSED)
-            stage = absence.pause(_game(table), Halt.BY_HOST, moment)
+            stage = absence.pause(_game(table), Halt.BY_HOST, moment, by.player)
         case do.Resume():
             if not _game(table).halt:
                 raise Refusal(Why.NOT_PAUSED)
@@ -164,6 +187,17 @@ def _ready(lobby: Lobby, action: do.Begin) -> Lobby:
         )
         lobby = replace(lobby, players=tuple(players))
     return replace(lobby, options=_changed(lobby.options, action.changes))
+
+
+def _retimed(stage: Game | Split, changes: Changes, moment: Moment) -> Game | Split:
+    if set(changes) != {"timer"}:
+        raise Refusal(Why.ONLY_THE_TIMER)
+    if (options := changed(stage.options, changes)) == stage.options:
+        return stage
+    moment.tell(TimerChanged(options.timer))
+    if isinstance(stage, Split):
+        return split.retime(replace(stage, options=options), moment)
+    return timers.retime(replace(stage, options=options), moment.now)
 
 
 def _timed(lobby: Lobby, changes: Changes, moment: Moment) -> Lobby:

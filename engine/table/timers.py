@@ -10,10 +10,11 @@ from engine.players import is_person
 from engine.table import absence, public_lobby, seats, start, turns
 from engine.table.actions import Reached, Trouble
 from engine.table.events import Closing, Reminded
-from engine.table.state import Contact, Game, Lobby, Moment, Presence, Table
+from engine.table.state import Contact, Game, Lobby, Moment, Presence, Prompt, Table
 
 LOBBY_LASTS = 30 * 60
 IDLE_GAME_LASTS = 7 * 24 * 3600
+PAUSED_GAME_LASTS = 90 * 24 * 3600
 # How long a question that cannot be delivered holds a table up, unless the timer is longer.
 PATIENCE = 10 * 60
 # A deadline that is reached later than this shows that the bot was down.
@@ -30,9 +31,8 @@ def next_due(table: Table, contact: Contact) -> int | None:
             idle_at = table.active_at + max(LOBBY_LASTS, lobby.options.timer or 0)
             return lobby.remind_at or lobby.deals_at or lobby.closes_at or idle_at
         case Game(prompt=prompt) as game:
-            return (
-                prompt.remind_at or waits_until(game, contact) or table.active_at + IDLE_GAME_LASTS
-            )
+            idle_at = table.active_at + (PAUSED_GAME_LASTS if game.halt else IDLE_GAME_LASTS)
+            return prompt.remind_at or waits_until(game, contact) or idle_at
     return None
 
 
@@ -58,7 +58,7 @@ def tick(table: Table, trouble: Trouble | None, moment: Moment) -> Table:
         return seats.close(table, Closing.EXPIRED, moment)
     if moment.now < end:
         return replace(table, stage=_remind(game, moment))
-    # Counted as activity, so that a pause which follows gets its full seven days.
+    # Counted as activity, so that a pause which follows is kept for its full time.
     return replace(table, stage=_time_is_up(game, end, trouble, moment), active_at=moment.now)
 
 
@@ -86,6 +86,12 @@ def with_time_for(table: Table, delivery: Reached, now: int) -> Table:
     elif prompt.number == delivery.reminder:
         prompt = replace(prompt, deadline=max(deadline, now + (game.options.timer or 0) // 3))
     return replace(table, stage=replace(game, prompt=prompt))
+
+
+def retime(game: Game, now: int) -> Game:
+    """The question that is open gets the whole of the new timer."""
+    game = replace(game, prompt=Prompt(game.prompt.number, game.prompt.opened_at), was_retimed=True)
+    return game if game.halt else turns.restart_timer(game, now)
 
 
 def _time_is_up(game: Game, end: int, trouble: Trouble | None, moment: Moment) -> Game:

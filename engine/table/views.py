@@ -17,6 +17,7 @@ from engine.players import PlayerId, level_of
 from engine.round import Turn, lay_out, play_turn, progress
 from engine.rows import Placement, Rows
 from engine.rules import Rules
+from engine.table import finish, latecomers
 from engine.table.events import GameEnded, Play, Score
 from engine.table.state import Ask as Ask
 from engine.table.state import FinishedRound, Game, Lobby, Part, Presence, Split, Table
@@ -78,6 +79,15 @@ class GameView(Struct, frozen=True):
     turns: tuple[Turn, ...]
     placed: tuple[tuple[PlayerId, Placement], ...]
     """Those of this turn's cards that are in the rows already."""
+    may_return: tuple[PlayerId, ...]
+    """They have left, and can undo that until the round ends."""
+    would_finish: tuple[PlayerId, ...]
+    voices_lacking: int
+    """For this round to be the last."""
+
+    @property
+    def is_last_round(self) -> bool:
+        return self.options.rounds == self.round
 
     @property
     def chooser(self) -> PlayerId | None:
@@ -113,6 +123,14 @@ class View(Struct, frozen=True):
     active_at: int = 0
     parts: tuple[Part, ...] = ()
     """Those of this game if it is split, or with no game going on, of the last."""
+    latecomers: tuple[PlayerId, ...] = ()
+    deals_in: bool = False
+    """Whether one more latecomer could be dealt in at the next round."""
+    last_options: Options | None = None
+
+    def may_come_late(self, player: PlayerId) -> bool:
+        has_sat = self.game and any(score.player == player for score in self.game.scores)
+        return self.deals_in and not has_sat and player not in self.latecomers
 
     def has_seat(self, player: PlayerId) -> bool:
         """In this game or lobby, or kept for the next."""
@@ -170,6 +188,9 @@ def view_of(table: Table, viewer: PlayerId | None = None) -> View:
         table.expected,
         table.active_at,
         parts,
+        table.latecomers,
+        latecomers.why_not(table, 0) is None,
+        table.last_options,
     )
 
 
@@ -189,7 +210,7 @@ def stakes_of(game: Game, mine: int, rivals: Iterable[int]) -> Stakes:
         tuple(rivals),
         limit=game.options.limit_in_force,
         knockout=game.options.ending is Ending.ELIMINATION,
-        last_round=game.options.rounds == game.round_number,
+        last_round=game.is_last_round,
     )
 
 
@@ -224,12 +245,29 @@ def revealed_cards(game: Game) -> tuple[tuple[PlayerId, Card], ...]:
     return tuple(sorted(cards, key=lambda shown: shown[1]))
 
 
+def scores_of(game: Game) -> tuple[Score, ...]:
+    """With the cards of this turn that are in the rows already."""
+    dealt_in, turn = [seat.player for seat in game.dealt_in], game.turn_so_far
+    in_round = dict(zip(dealt_in, game.round.ducks, strict=True))
+    placed = progress(game.round, turn).placements if turn else {}
+    so_far = {dealt_in[hand]: placement.ducks for hand, placement in placed.items()}
+    return tuple(
+        Score(
+            seat.player,
+            in_round.get(seat.player, 0) + so_far.get(seat.player, 0),
+            seat.total + so_far.get(seat.player, 0),
+            out=seat.player not in in_round,
+            left=seat.has_left,
+            kicked=seat.removal is not None,
+        )
+        for seat in game.seats
+    )
+
+
 def _game_view(game: Game) -> GameView:
     dealt_in = [seat.player for seat in game.dealt_in]
-    in_round = dict(zip(dealt_in, game.round.ducks, strict=True))
     round_, turn, revealed = game.round, game.turn_so_far, revealed_cards(game)
     rows, placed, _ = progress(round_, turn) if turn else (round_.rows, {}, None)
-    so_far = {dealt_in[hand]: placement.ducks for hand, placement in placed.items()}
     seen, deck = round_.seen.union(turn.cards if turn else ()), round_.rules.deck(len(dealt_in))
     hands = (tuple(card for card in hand if card not in seen) for hand in round_.hands)
     return GameView(
@@ -245,17 +283,7 @@ def _game_view(game: Game) -> GameView:
         paused=game.halt is not None,
         all_away=game.everyone_is_away,
         rows=rows,
-        scores=tuple(
-            Score(
-                seat.player,
-                in_round.get(seat.player, 0) + so_far.get(seat.player, 0),
-                seat.total + so_far.get(seat.player, 0),
-                out=seat.player not in in_round,
-                left=seat.has_left,
-                kicked=seat.removal is not None,
-            )
-            for seat in game.seats
-        ),
+        scores=scores_of(game),
         awaited=game.awaited,
         away=tuple(seat.player for seat in game.dealt_in if seat.presence is Presence.AWAY),
         cut_off=tuple(seat.player for seat in game.dealt_in if seat.presence is Presence.CUT_OFF),
@@ -270,4 +298,7 @@ def _game_view(game: Game) -> GameView:
         turns=game.round.turns,
         placed=tuple((dealt_in[hand], placement) for hand, placement in placed.items()),
         unseen=tuple(card for card in deck if card not in seen),
+        may_return=tuple(seat.player for seat in game.seats if seat.may_return),
+        would_finish=tuple(seat.player for seat in game.seats if seat.would_finish),
+        voices_lacking=finish.voices_lacking(game),
     )

@@ -18,6 +18,7 @@ from handlers.chat.which_table import (
     which_table,
 )
 from handlers.chat.yes_or_no import remember
+from handlers.messages.controls import stop_warning
 from handlers.stored.retry import TryLater
 from handlers.tables import service
 from handlers.tables.changes.operations import Operation
@@ -83,6 +84,7 @@ async def hosted_table(
     *,
     numbered: bool = False,
     ends_game: bool = False,
+    pauses: bool = False,
 ) -> TableKey:
     """The table that a host's command is for. Typed privately, it is never a guess at a group.
 
@@ -91,7 +93,9 @@ async def hosted_table(
     if request.names_its_table:
         return (await table_of(request)).whole
     known = [table for table in await tables_of(request) if table.stage]
-    hosted = in_order([t for t in known if t.stage and t.stage.host == request.sender.id])
+    as_guest = [t for t in known if pauses and t.key.venue.anyone_pauses and t.hand]
+    as_host = [t for t in known if t.stage and t.stage.host == request.sender.id]
+    hosted = in_order([table for table in known if table in as_host or table in as_guest])
     if not hosted:
         likely = playing_at(request, known) or known
         return likely[-1].key.whole if likely else await table_of(request)  # It will say why not.
@@ -101,7 +105,7 @@ async def hosted_table(
         # A command is a link in the list of them, and one stray tap must not end others' game.
         if ends_game and chosen is None and (fitting[0].key.venue.seats_others or fitting[1:]):
             voice = await voice_for(request)
-            warning = voice.t("Stopping a game ends it for everyone, with no winner.")
+            warning = stop_warning(voice, has_begun=fitting[0].lobby is None)
             if not fitting[1:] and (stage := fitting[0].stage):
                 number = hosted.index(fitting[0]) + 1
                 await remember(request, f"{request.command} {number}", "", stage.id)

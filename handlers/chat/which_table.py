@@ -66,6 +66,14 @@ async def with_parts(request: Request, tables: list[TableView]) -> list[TableVie
     return list(known.values())
 
 
+async def why_no_game(request: Request) -> Why:
+    """For someone who plays in none."""
+    tables = await tables_of(request)
+    if any(table.game or table.split for table in tables):
+        return Why.NOT_PLAYING
+    return Why.NOT_BEGUN if any(table.lobby for table in tables) else Why.NO_GAME
+
+
 def playing_at(request: Request, tables: list[TableView]) -> list[TableView]:
     """Where the sender has a seat."""
     return in_order([table for table in tables if table.has_seat(request.sender.id)])

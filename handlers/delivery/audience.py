@@ -19,6 +19,7 @@ _WATCHED = (
     news.Stalled,
     news.Resumed,
     news.Closed,
+    news.FinishAgreed,
 )
 
 
@@ -41,7 +42,7 @@ def _is_for_group(event: news.Event, stored: StoredTable) -> bool:
             return False
         case news.StartsSoon() | news.Overflowed() | news.Unseated() | news.SeatLapsed():
             return False
-        case news.Unfinished():
+        case news.Unfinished() | news.NotDealtIn():
             return False
         case news.DraftOpened() | news.TakeAwaited() | news.TakeMissed():
             return False  # The deal that ends a draft tells of all of it.
@@ -60,6 +61,8 @@ def _is_for_group(event: news.Event, stored: StoredTable) -> bool:
         case news.WentAway() | news.CameBack() | news.CutOff() | news.BackInReach():
             return True
         case news.HostChanged() | news.Dropped() | news.Forfeited() | news.NotStarted():
+            return True
+        case news.DealtIn() | news.FinishAsked() | news.FinishAgreed() | news.TimerChanged():
             return True
         case news.TablesDrawn() | news.PartEnded() | news.PartStalled() | news.AllEnded():
             return True
@@ -95,7 +98,7 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
             # Their own lobby welcomes them. The host is probably in another chat, sharing the link.
             hosts = [other for other in seated if stage and other == stage.host]
             return [other for other in (*hosts, *readers) if other != player]
-        case news.Departed() if isinstance(stage, Split):
+        case news.Departed() | news.CameBack() if isinstance(stage, Split):
             return []  # Their own table tells them.
         case news.TablesDrawn() | news.PartEnded() | news.PartStalled() | news.AllEnded():
             return []
@@ -109,7 +112,7 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
             return [player, *readers]
         case news.DraftOpened(players=players):
             return players
-        case news.TakeAwaited(player) | news.TakeMissed(player):
+        case news.TakeAwaited(player) | news.TakeMissed(player) | news.NotDealtIn(player):
             return [player]
         case news.StillAlone(player) | news.Unseated(player) | news.SeatLapsed(player):
             return [player]
@@ -132,6 +135,10 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
             return [event.player, *bystanders]
         case news.BackInReach():
             return [other for other in bystanders if other != event.player]
+        case news.FinishAsked(player):
+            return [other for other in seated if other != player]
+        case news.DealtIn() | news.FinishAgreed() | news.TimerChanged():
+            return seated
         case news.Paused() | news.Stalled() | news.Resumed():
             return seated
         case _:

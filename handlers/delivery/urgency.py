@@ -9,7 +9,15 @@ from engine.table.state import Contact, Game
 from handlers.stored.stored_table import TABLE_CHAT, Missed, News, Person, Recipient, StoredTable
 from infra.allowance import Allowance, Priority
 
-_ASKS = (news.RoundDealt, news.TurnPlayed, news.RowAwaited, news.TakeAwaited, news.Resumed, Missed)
+_ASKS = (
+    news.RoundDealt,
+    news.TurnPlayed,
+    news.RowAwaited,
+    news.TakeAwaited,
+    news.Resumed,
+    news.TimerChanged,
+    Missed,
+)
 _RESULTS = (news.RoundEnded, news.GameEnded, news.Closed)
 _REPORTS = (news.RoundDealt, news.TurnPlayed, news.RowAwaited)
 

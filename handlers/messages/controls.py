@@ -9,6 +9,7 @@ from engine.table.views import LobbyView
 from handlers.messages.buttons import Label
 from handlers.messages.options import option_buttons, table_options
 from handlers.messages.scene import Scene
+from handlers.messages.speech.voice import Voice, sentences
 from handlers.venues import Door
 from infra.telegram import Button, Keyboard
 
@@ -51,17 +52,29 @@ def lobby_keyboard(scene: Scene, lobby: LobbyView, *, showing_options: bool) -> 
     return [start if computers else [], levels, seats, *middle]
 
 
-def host_menu(scene: Scene) -> Keyboard:
+def table_menu(scene: Scene) -> Keyboard:
+    """All that is seldom needed: a player's comings and goings, and a host's controls."""
     button, game = scene.game_button, scene.view.game or scene.view.split
+    has_company, is_seated = scene.venue.seats_others, scene.view.hand is not None
     pause = Label.RESUME if game and game.paused else Label.PAUSE
-    first = [button(pause if game else Label.POST_THE_LOBBY_AGAIN)]
+    running = [button(pause)] if game and scene.may_pause else []
+    own = [button(Label.STEP_OUT), button(Label.LEAVE)] if is_seated and has_company else []
+    if not scene.is_host:
+        return [own, last_round_button(scene), running]
+    running.append(button(Label.TIMER if game else Label.POST_THE_LOBBY_AGAIN))
+    people = [button(Label.REMOVE_A_PLAYER), button(Label.CHANGE_THE_HOST)] if has_company else []
+    wider = [button(Label.NEW_LINK)] if scene.venue.door is Door.LINK else []
+    wider += [scene.button(Label.GROUP_SETTINGS)] if scene.voice.in_group else []
     stop = [button(Label.STOP_THE_GAME, style="danger")]
-    if not scene.venue.seats_others:
-        return [first, stop]
-    people = [button(Label.REMOVE_A_PLAYER), button(Label.CHANGE_THE_HOST)]
-    if scene.venue.door is Door.LINK:
-        return [first, people, [button(Label.NEW_LINK)], stop]
-    return [first, people, [scene.button(Label.GROUP_SETTINGS)], stop]
+    return [own, running, people, wider, last_round_button(scene), stop]
+
+
+def last_round_button(scene: Scene) -> list[Button]:
+    """A keyboard's row. The button names its round, so that an old one ends no later round."""
+    game = scene.view.game
+    if game is None or game.is_last_round:
+        return []
+    return [scene.game_button(Label.LAST_ROUND, argument=game.round)]
 
 
 def share_button(scene: Scene) -> Button:
@@ -80,3 +93,9 @@ def wants_more_tables(scene: Scene) -> bool:
 def several_tables_button(scene: Scene) -> Button:
     label = table_options(scene.voice)["tables"].label(Tables.AUTO)
     return scene.game_button(label, "set", "tables=auto")
+
+
+def stop_warning(voice: Voice, *, has_begun: bool) -> str:
+    gentler = voice.t("/finish asks that this round be the last, and the game counts.")
+    warning = voice.t("Stopping a game ends it for everyone, with no winner.")
+    return sentences(warning, gentler if has_begun else "")

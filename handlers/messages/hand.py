@@ -138,7 +138,7 @@ def keyboard(scene: Scene, *, ticked: bool = False) -> Keyboard:
     voice, (game, hand) = scene.voice, _seen(scene)
     if voice.listener in game.away:
         return [[scene.button(Label.I_AM_BACK, style="primary")]]
-    if game.paused and voice.listener == game.host:
+    if game.paused and scene.may_pause:
         return [[scene.game_button(Label.RESUME, style="primary")]]
     if game.ask is Ask.DRAFT and not game.paused:
         return [*draft_keyboard(scene, game), scene.to_the_page]
@@ -172,13 +172,12 @@ def keyboard(scene: Scene, *, ticked: bool = False) -> Keyboard:
         aids.append(scene.game_button(Label.SAY))
     if game.options.timer is None and scene.is_host and scene.venue.seats_others:
         aids.append(scene.move_button(Label.STOP_WAITING))
-    if game.turn == 1 and scene.is_host and scene.venue.door is Door.LINK:
+    if (game.round, game.turn) > (1, 1):  # A first hand has enough to take in.
+        aids.append(scene.game_button(Label.MORE))
+    elif scene.is_host and scene.venue.door is Door.LINK:
         aids.append(scene.game_button(Label.HOSTS_MENU))
-    return [
-        *moves,
-        *([asking + aids] if len(asking + aids) <= 3 else [asking, aids]),
-        scene.to_the_page,
-    ]
+    others = asking + aids
+    return [*moves, *in_rows(others, 2 if len(others) == 4 else 3), scene.to_the_page]
 
 
 def cards_button(scene: Scene, game: GameView) -> Button:

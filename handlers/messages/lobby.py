@@ -123,6 +123,11 @@ def announcement(scene: Scene, now: int, *, always: bool) -> Message:
     return Message(text, [first, [second]])
 
 
+def someone_looks(voice: Voice) -> Message:
+    text = voice.t("Someone is looking for a game now. /find joins them.")
+    return Message(voice.finish(text), [[Label.FIND_PLAYERS.button(voice, style="primary")]])
+
+
 def link_line(scene: Scene) -> str:
     return scene.voice.t("Pass this link to your friends: {link}", link=scene.join_link)
 

@@ -11,9 +11,7 @@ def refusal_text(voice: Voice, why: Why) -> str:
     t = voice.t
     return {
         Why.NO_GAME: t("There is no game here now. Open one with /new."),
-        Why.GAME_IN_PROGRESS: t(
-            "A game is already going on here. /join asks for a seat in the next one."
-        )
+        Why.GAME_IN_PROGRESS: t("A game is already going on here. /join asks for a seat.")
         if voice.in_group
         else t("You already have a game going on. /hand shows it, and /stop ends it."),
         Why.NOT_BEGUN: t("The game has not begun yet."),
@@ -74,6 +72,18 @@ def refusal_text(voice: Voice, why: Why) -> str:
         Why.ALL_AWAY: t("Everyone is away, so the game is paused until someone is back."),
         Why.NOT_PAUSED: t("The game is not paused."),
         Why.TIMER_RUNNING: t("The timer is on, so the game will move on by itself."),
+        Why.ONLY_THE_TIMER: t("The game has already begun, so only its timer can be changed."),
+        Why.LAST_ROUND: t("This round is already the last."),
+        Why.NO_PRIVATE_CHAT: t(
+            "Your cards come in our private chat. Open it first: {link}", link=voice.link("hello")
+        ),
+        Why.TOO_LATE_TO_RETURN: t("It is too late to come back to this game."),
+        Why.SEATS_ARE_FIXED: t("Nobody can be dealt into this game. /join waits for the next."),
+        Why.HAS_SAT_HERE: t("You have had a seat in this game. /join waits for the next."),
+        Why.SOMEONE_IS_OUT: t(
+            "Someone has reached the limit, so nobody more is dealt in. "
+            "/join waits for the next game."
+        ),
         Why.ROUNDS_HAVE_NO_LIMIT: t(
             "A set number of rounds is played without a limit, "
             "so rounds cannot go with limit or ending. Choose one or the other."

@@ -45,6 +45,15 @@ class Scene:
         return self.voice.in_group or (stage is not None and stage.host == self.voice.listener)
 
     @property
+    def may_pause(self) -> bool:
+        return self.is_host or (self.venue.anyone_pauses and self.view.hand is not None)
+
+    @property
+    def may_return(self) -> bool:
+        """Whether the reader has left, and can still undo that."""
+        return self.view.game is not None and self.voice.listener in self.view.game.may_return
+
+    @property
     def table_name(self) -> str:
         voice = self.voice
         match self.venue.door:

@@ -182,7 +182,7 @@ def average(ducks: int, rounds: int) -> int:
 
 
 def standing_line(voice: Voice, standing: Standing, ended: GameEnded) -> str:
-    tally = standing.tally
+    tally, last = standing.tally, standing.last_finished
     text = voice.t(
         "{place}. {name}: {ducks}",
         place=standing.place,
@@ -193,18 +193,20 @@ def standing_line(voice: Voice, standing: Standing, ended: GameEnded) -> str:
     if tally.rounds > 1 and tally.ducks == standing.total and not standing.left:
         each = voice.decimal(average(tally.ducks, tally.rounds))
         text = voice.t("{line}, {average} a round", line=text, average=each)
+    if standing.came_late:
+        text = voice.t("{line} (came in round {round})", line=text, round=standing.first_round)
     if standing.kicked:
-        return voice.t("{line} (removed in round {round})", line=text, round=tally.rounds + 1)
+        return voice.t("{line} (removed in round {round})", line=text, round=last + 1)
     if standing.forfeits and not standing.left:
         return voice.t("{line} (no win or points, for removing a player)", line=text)
     if standing.left:
-        return voice.t("{line} (left in round {round})", line=text, round=tally.rounds + 1)
+        return voice.t("{line} (left in round {round})", line=text, round=last + 1)
     if any(
-        other.tally.rounds + other.left > tally.rounds
+        other.last_finished + other.left > last
         for other in ended.standings
         if other.place < standing.place
     ):
-        return voice.t("{line} (out after round {round})", line=text, round=tally.rounds)
+        return voice.t("{line} (out after round {round})", line=text, round=last)
     return text
 
 

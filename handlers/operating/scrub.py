@@ -12,6 +12,7 @@ from handlers.stored.erasures import Erasure, erasure_name
 from handlers.stored.group import Group, ban_mark
 from handlers.stored.kinds import KINDS
 from handlers.stored.league import League
+from handlers.stored.search import Search
 from handlers.stored.season import Season
 from handlers.stored.stored_table import StoredTable
 from handlers.tables.changes.operations import Erase
@@ -61,6 +62,8 @@ class Scrubber:
             case Season():
                 named = (*value.entrants, *(c for title in value.titles for c in title.champions))
                 return reduce(Season.without, self._erased({each.player for each in named}), value)
+            case Search():
+                return reduce(Search.without, self._erased(value.to_tell), value)
             case Group():
                 group = value.without_notifying(self._erased(value.subscribers))
                 marks = (ban_mark(int(item.name), p) for p in self._met if group.banned)

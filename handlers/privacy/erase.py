@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from handlers.bot import Bot
+from handlers.delivery.searchers import tell_no_more
 from handlers.stored.erasures import erasure_items
 from handlers.stored.group import GROUPS, Group, Home, ban_mark
 from handlers.stored.league import League, edit_pages
@@ -24,6 +25,7 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
     """The lists of where to look go last, so that a repeat can finish what a crash left."""
 
     async def leave_notify_lists() -> None:
+        await tell_no_more(bot, person)
         for home in profile.notified_by:
             await GROUPS.update(bot, home, partial(Group.without_notifying, players=[person]))
 

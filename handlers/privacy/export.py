@@ -12,6 +12,7 @@ from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark
 from handlers.stored.group import GROUPS, ban_mark
 from handlers.stored.league import members_of
 from handlers.stored.profile import PROFILES
+from handlers.stored.search import SEARCHES, THE_SEARCH
 from handlers.stored.season import edit_seasons
 from handlers.stored.stats import CAREERS
 from handlers.tables.caller import Caller
@@ -29,6 +30,7 @@ async def data_of(bot: Bot, me: PlayerId) -> Any:
             "settings": profile,
             "record": career,
             "blocked": block_mark(me) in (await CONTROLS.get(bot, EVERYWHERE)).blocked,
+            "told_of_a_search": (await SEARCHES.get(bot, THE_SEARCH)).to_tell.get(me),
             "groups": {home: await _in_group(bot, home, me) for home in homes},
             "tables": {
                 name: await _at_table(bot, TableKey.parse(name), me) for name in profile.tables

@@ -15,7 +15,8 @@ def with_game(
 ) -> dict[PlayerId, Stats]:
     """The statistics of these people after one more game."""
     before = {s.player: everyone.get(s.player, Stats()) for s in standings}
-    skills = _rated({s.player: (before[s.player].skill, s.place) for s in standings})
+    rated = (s for s in standings if not s.came_late)
+    skills = _rated({s.player: (before[s.player].skill, s.place) for s in rated})
     return {
         standing.player: Stats(
             games=stats.games + 1,

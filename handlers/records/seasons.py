@@ -130,11 +130,12 @@ def with_season_game(
         return index
 
     standings = [standing for standing in ended.standings if is_person(standing.player)]
-    places = [each.place for each in standings if each.counts]
+    scored = [each for each in standings if each.counts and not each.came_late]
+    places = [each.place for each in scored]
 
     def line(each: Standing) -> Line:
         blank = Line(entered(each.player), each.place, each.total, None)
-        if not (isinstance(ended, GameEnded) and each.counts and places[1:]):
+        if not (isinstance(ended, GameEnded) and each in scored and places[1:]):
             return blank
         points = Fraction() if each.forfeits else points_for(each.place, places)
         return replace(blank, points=points.numerator, divisor=points.denominator)

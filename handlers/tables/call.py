@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from engine.players import PlayerId
 from engine.table.actions import Abandon, Join, Precondition, Tick
 from engine.table.events import Closing
 from engine.table.refusals import Refusal, Why
@@ -47,7 +48,7 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
     writer = TableWriter(bot, key, is_wakeup=is_wakeup, answers=caller.id if is_answered else None)
     retry = Retry(bot.rng)
     # These outlive a try, since a write that seemed to fail may have been made.
-    arrived, met_a_lobby, marked = False, False, None
+    arrived, met_a_lobby, marked, were_late = False, False, None, frozenset[PlayerId]()
     with about_table(str(key)):
         while True:
             async with retry:
@@ -60,6 +61,7 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
                     raise Conflict
                 arrived |= has_arrived
                 met_a_lobby |= isinstance(loaded.value.table.stage, Lobby)
+                were_late |= set(loaded.value.table.latecomers)
                 marked = taps.marked_for(greeted, caller) or marked
                 saved = await writer.save(loaded, acted)
                 break
@@ -72,7 +74,7 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
     if refusal:
         raise Refused(refusal, view, is_double_tap=taps.is_double(saved.value, caller, bot.now()))
     has_acted = took_effect(saved.value.updates, caller.request_id)
-    return Outcome(view, has_acted, arrived, marked, met_a_lobby)
+    return Outcome(view, has_acted, arrived, marked, met_a_lobby, were_late)
 
 
 def _greet(bot: Bot, stored: StoredTable, call: Call) -> tuple[StoredTable, bool]:

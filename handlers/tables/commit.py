@@ -22,8 +22,8 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from engine.players import PlayerId, is_person
-from engine.table.seats import is_all_away
-from engine.table.state import Ask, Game, Split
+from engine.table.seats import is_all_away, players_at
+from engine.table.state import Ask, Game, Split, Table
 from engine.table.timers import next_due
 from handlers.bot import Bot
 from handlers.delivery import budget
@@ -134,7 +134,7 @@ class TableWriter:
         if self._has_news_to_queue(loaded.value, stored, now):
             await self._queue(0, loaded.version, least_delay)
         await self.write(Loaded(stored, loaded.version), *along)
-        if self.key.part and is_all_away(loaded.value.table) != is_all_away(stored.table):
+        if self.key.part and _concerns_the_split(loaded.value.table, stored.table):
             # Its group should hear. Failing this, the split looks at its tables now and then.
             with suppress(QueueUnavailable):
                 await bot.wakeups.send(Wakeup(str(self.key.whole), from_part=self.key.part), 0)
@@ -200,6 +200,13 @@ def thinkers(stored: StoredTable) -> list[int]:
     if not isinstance(game, Game) or game.halt:
         return []
     return [player for player in game.awaited if not is_person(player)]
+
+
+def _concerns_the_split(before: Table, after: Table) -> bool:
+    """Whether one of its tables has stalled, goes on again, or has a leaver back."""
+    was, game = before.stage, after.stage
+    has_more = was and game and not set(players_at(game)) <= set(players_at(was))
+    return bool(has_more) or is_all_away(before) != is_all_away(after)
 
 
 def _waits_in_line(stored: StoredTable, allowance: Allowance) -> bool:

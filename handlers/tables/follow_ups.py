@@ -68,7 +68,8 @@ async def _stop_searches(bot: Bot, call: Call, outcome: Outcome) -> None:
     stage = outcome.view.stage
     if stage is None or stage.options.timer is None or call.key.venue.door is Door.SEARCH:
         return
-    for player in filter(is_person, _just_dealt(call, outcome)):
+    dealt_in = (player for player in stage.players if player in outcome.were_late)
+    for player in filter(is_person, (*_just_dealt(call, outcome), *dealt_in)):
         for key in map(TableKey.parse, (await PROFILES.get(bot, player)).tables):
             if key.venue.door is Door.SEARCH:
                 await carry_out(bot, Call(key, THE_BOT, StopLooking(player)))

@@ -72,6 +72,8 @@ class Outcome(NamedTuple):
     marked: int | None = None
     """The message on which their pick was marked before this call changed it."""
     met_a_lobby: bool = False
+    were_late: frozenset[PlayerId] = frozenset()
+    """Those who were waiting to be dealt in when the call came."""
 
 
 class Refused(Refusal):

@@ -7,7 +7,17 @@ view. It takes effect once however often it is repeated. One that is refused rai
 from msgspec.structs import replace
 
 from engine.options import Changes, Tables
-from engine.table.actions import Begin, Gather, Join, Leave, Open, Precondition, SetOptions, Stop
+from engine.table.actions import (
+    Begin,
+    Gather,
+    Join,
+    Leave,
+    Open,
+    Precondition,
+    Return,
+    SetOptions,
+    Stop,
+)
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.languages import ENGLISH
@@ -70,7 +80,7 @@ async def act(
     caller = await at_table(bot, key, caller)
     if key.part and isinstance(action, Join | Leave):  # A split's lobby keeps its seats.
         key, expects = key.whole, None
-    if isinstance(action, Begin | Gather | FollowLink | Join | ShowLobby | Watch):
+    if isinstance(action, Begin | Gather | FollowLink | Join | Return | ShowLobby | Watch):
         await check_admission(bot, key, caller, new_game=isinstance(action, Begin | Gather))
     call = Call(key, caller, action, expects)
     match action:

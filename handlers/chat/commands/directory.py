@@ -9,9 +9,11 @@ from enum import Flag, auto
 from typing import NamedTuple, TypeAlias
 
 from handlers.chat.commands import (
+    absence,
     ask,
     ban,
     draft,
+    ending,
     find,
     group_settings,
     guide,
@@ -160,9 +162,17 @@ COMMANDS = {
     "take": Command(play.take, in_group=privately),
     "draft": Command(draft.draft, in_group=privately),
     "auto": Command(
-        draft.auto, lambda v: v.t("Let the computer finish your draft"), L.PLAYING, privately
+        absence.auto,
+        lambda v: v.t("Let the computer play for you, or finish your draft"),
+        L.IN_A_GAME | L.PLAYING,
+        purpose=Purpose.LEAVING,
     ),
-    "back": Command(join.back),
+    "back": Command(absence.back, lambda v: v.t("Come back, or undo /leave"), L.PLAYING),
+    "finish": Command(
+        ending.finish,
+        lambda v: v.t("Ask that this round be the last"),
+        L.IN_A_GAME | L.PLAYING | L.GROUP_MENU,
+    ),
     "hand": Command(
         ask.hand,
         lambda v: v.t("Your hand again"),
@@ -250,7 +260,7 @@ COMMANDS = {
     "kick": Command(host.kick, lambda v: v.t("Remove a player"), L.FOR_HOSTS),
     "host": Command(host.hand_over, lambda v: v.t("Make another player the host"), L.FOR_HOSTS),
     "stop": Command(
-        host.stop,
+        ending.stop,
         lambda v: v.t("End the game with no winner"),
         L.FOR_HOSTS,
         purpose=Purpose.LEAVING,

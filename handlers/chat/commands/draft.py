@@ -1,4 +1,4 @@
-"""Taking cards in a draft: one, a wish list, or all the rest by the computer."""
+"""Taking cards in a draft: one, or a wish list."""
 
 import re
 
@@ -8,7 +8,7 @@ from handlers.chat.commands.guide import not_understood
 from handlers.chat.parse import typed
 from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
-from handlers.chat.which_table import act, choose_table, playing_at, tables_of
+from handlers.chat.which_table import act, playing_at, tables_of
 from handlers.messages.draft import draft_plan
 from handlers.messages.speech.voice import lines
 from handlers.tables.outcome import TableView
@@ -17,7 +17,7 @@ from handlers.tables.outcome import TableView
 async def draft(request: Request) -> Reply | None:
     listed, _, chosen = request.argument.partition("table=")
     cards, tables = tuple(map(int, re.findall("[0-9]+", listed))), await _holding_at(request)
-    drafts, number = list(filter(_is_drafting, tables)), typed.number(chosen)
+    drafts, number = list(filter(is_drafting, tables)), typed.number(chosen)
     if not request.tap and not (drafts and cards):
         return await not_understood(request)  # Several numbers mean nothing outside a draft.
     if not drafts:
@@ -29,16 +29,6 @@ async def draft(request: Request) -> Reply | None:
     elif chosen or len(drafts) > 1 or may_be_a_pick:
         raise await _which_draft(request, tables, cards)
     return await wish(request, drafts[0], Wish(request.sender.id, cards, adds=bool(request.tap)))
-
-
-async def auto(request: Request) -> Reply:
-    tables = await _holding_at(request)
-    if not (drafts := list(filter(_is_drafting, tables))):
-        raise Refusal(Why.NOT_DRAFTING)
-    fitting = [table for table in drafts if table.hand and not table.hand.delegates] or drafts[:1]
-    key = await choose_table(request, tables, fitting, typed.number(request.argument))
-    table = next(table for table in tables if table.key == key)
-    return await wish(request, table, Delegate(request.sender.id))
 
 
 async def wish(request: Request, table: TableView, action: Wish | Delegate) -> Reply:
@@ -58,7 +48,7 @@ async def _holding_at(request: Request) -> list[TableView]:
     return [table for table in playing_at(request, await tables_of(request)) if table.hand]
 
 
-def _is_drafting(table: TableView) -> bool:
+def is_drafting(table: TableView) -> bool:
     return bool(table.game and table.game.cards_left)
 
 
@@ -69,7 +59,7 @@ async def _which_draft(
     voice, listed, choices = await voice_for(request), " ".join(map(str, cards)), []
     for number, table in enumerate(tables, 1):
         name = (await scene_for(request, table)).table_name
-        if _is_drafting(table):
+        if is_drafting(table):
             choices.append(voice.labelled(name, f"/draft {listed} table={number}"))
         elif cards[1:] == (number,):
             choices.append(voice.labelled(name, f"/play {listed}"))

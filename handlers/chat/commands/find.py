@@ -3,19 +3,25 @@
 from engine.table.actions import Leave
 from engine.table.public_lobby import WAITS_ON_FOR
 from handlers.chat.parse import typed
+from handlers.chat.parse.vocabulary import in_english
 from handlers.chat.replies import Manner, Reply, scene_for, send_here, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, playing_at, tables_of
+from handlers.delivery.searchers import tell_later, tell_no_more, tell_of_a_search
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.names import for_strangers
 from handlers.tables.outcome import TableView
+from handlers.tables.seats.admission import check_admission
 from handlers.tables.seats.matchmaking import find_table
-from handlers.venues import Door
+from handlers.venues import Door, TableKey
 
 
 async def find(request: Request) -> Reply | None:
     voice, waiting = await voice_for(request), await _searching_at(request)
     if typed.switch(request.argument) is False:
+        was_to_be_told = await tell_no_more(request.bot, request.sender.id)
+        if waiting is None and was_to_be_told:
+            return Reply(voice, voice.t("I will not tell you when someone looks."))
         if waiting is None:
             return Reply(voice, voice.t("I am not looking for a table for you."))
         await act(request, waiting.key, Leave(request.sender.id))
@@ -23,6 +29,8 @@ async def find(request: Request) -> Reply | None:
     if not request.bot.settings.seats_strangers:
         text = voice.t("This bot has no public tables. /invite gives a link for friends.")
         return Reply(voice, text, keyboard=ways_keyboard(voice, finds=False))
+    if in_english(request.argument) == "notify":
+        return await _tell_later(request, waiting)
     if request.argument and not typed.switch(request.argument):
         return Reply(voice, voice.t("A public table's options are fixed. Send /find alone."))
     was_told = await _say_what_strangers_see(request)
@@ -30,6 +38,10 @@ async def find(request: Request) -> Reply | None:
         await _warn_of_a_second_hand(request)
     outcome = await find_table(request.bot, request.caller, was_told=was_told)
     lobby = outcome.view.lobby
+    if lobby and outcome.took_effect and not request.bot.defers_sends:
+        await tell_of_a_search(request.bot, lobby.players)
+    elif lobby is None:
+        await tell_no_more(request.bot, request.sender.id)
     if lobby and not lobby.deals_at:
         text = voice.t(
             "I will go on looking. Time left: {time}.", time=voice.duration(WAITS_ON_FOR)
@@ -40,6 +52,18 @@ async def find(request: Request) -> Reply | None:
     if lobby:
         return Reply(voice, voice.t("I am already looking for players for you."), Manner.NOTE)
     return Reply(voice, voice.t("You are already at a public table. /hand shows your cards."))
+
+
+async def _tell_later(request: Request, waiting: TableView | None) -> Reply:
+    bot, me, voice = request.bot, request.sender.id, await voice_for(request)
+    if waiting and waiting.lobby and waiting.lobby.players[1:]:
+        return Reply(voice, voice.t("Someone has come, so the game is about to begin."))
+    await check_admission(bot, TableKey(me), request.caller, new_game=False)
+    await tell_later(bot, me, voice.language)
+    if waiting:
+        await act(request, waiting.key, Leave(me))
+    text = voice.t("If someone looks within a day, I will tell you once. /find off cancels that.")
+    return Reply(voice, text, Manner.MESSAGE)
 
 
 async def asked_to_wait(request: Request) -> TableView | None:

@@ -16,8 +16,8 @@ from handlers.chat.parse.vocabulary import in_english
 from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_person import pointed_at
-from handlers.chat.which_table import act
-from handlers.messages.controls import host_menu
+from handlers.chat.which_table import act, table_of
+from handlers.messages.controls import table_menu
 from handlers.messages.scene import Scene
 from handlers.messages.speech.spelling import normal
 from handlers.messages.speech.voice import Voice, bold, lines
@@ -53,12 +53,13 @@ async def skip(request: Request) -> None:
 
 
 async def pause(request: Request) -> None:
-    await act_as_host(request, await hosted_table(request, _is_running, numbered=True), do.Pause)
+    key = await hosted_table(request, _is_running, numbered=True, pauses=True)
+    await act_as_host(request, key, do.Pause)
 
 
 async def resume(request: Request) -> Reply | None:
     key = await hosted_table(
-        request, lambda t: (game := t.game or t.split) and game.paused, numbered=True
+        request, lambda t: (game := t.game or t.split) and game.paused, numbered=True, pauses=True
     )
     visit = await act(request, key, Visit())
     has_arrived, parts = request.has_arrived or visit.arrived, visit.view.parts
@@ -77,10 +78,6 @@ async def resume(request: Request) -> Reply | None:
             return Reply(voice, lines(*(stalled_part(voice, number) for number in stalled)))
         raise
     return None
-
-
-async def stop(request: Request) -> None:
-    await act_as_host(request, await hosted_table(request, numbered=True, ends_game=True), do.Stop)
 
 
 async def kick(request: Request) -> Reply | None:
@@ -106,12 +103,15 @@ async def hand_over(request: Request) -> Reply:
 
 
 async def menu(request: Request) -> Reply:
-    scene = await _scene_for_host(request, await hosted_table(request))
-    voice = scene.voice
-    title = (
-        voice.t("For the host and admins:") if scene.venue.has_group else voice.t("For the host:")
-    )
-    return Reply(voice, title, Manner.MESSAGE, host_menu(scene))
+    if request.in_group:
+        scene = await _scene_for_host(request, await hosted_table(request))
+        title = scene.voice.t("For the host and admins:")
+        return Reply(scene.voice, title, Manner.MESSAGE, table_menu(scene))
+    key = await (table_of(request) if request.tap else hosted_table(request))
+    scene = await scene_for(request, (await act(request, key, Visit())).view)
+    if not (scene.view.stage and any(table_menu(scene))):
+        raise Refusal(Why.NOT_HOST if scene.view.stage else Why.NO_GAME)
+    return Reply(scene.voice, bold(scene.table_name), Manner.MESSAGE, table_menu(scene))
 
 
 def _hears_notices(request: Request, voice: Voice, table: TableView) -> bool:

@@ -16,6 +16,7 @@ from handlers.messages.controls import share_button
 from handlers.messages.lobby import link_line
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.voice import bold, lines
+from handlers.messages.story.of_an_evening import offer_to_deal_in
 from handlers.tables.changes.operations import Decline, FollowLink, ReplaceLink, ShowLobby
 from handlers.tables.outcome import Outcome, Refused, TableView
 from handlers.tables.service import open_table
@@ -95,6 +96,10 @@ async def follow_link(request: Request, payload: str) -> Reply | None:
     keyboard = [[scene.game_button(Label.WATCH, style="primary")]]
     if outcome.view.lobby:
         late = lines((await seat_reply(request, outcome)).text, voice.t("/watch follows its game."))
+    elif outcome.view.may_come_late(me):
+        watching = voice.t("The cards are already dealt. /watch follows this game.")
+        late = lines(watching, offer_to_deal_in(voice))
+        keyboard.insert(0, [scene.game_button(Label.DEAL_ME_IN, style="success")])
     else:
         late = voice.t(
             "The cards are already dealt. /watch follows this game, "

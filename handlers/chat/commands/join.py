@@ -5,6 +5,7 @@ from engine.table.actions import Join, Leave
 from engine.table.refusals import Refusal, Why
 from handlers.chat.commands.watch import stop_watching
 from handlers.chat.parse import typed
+from handlers.chat.parse.vocabulary import in_english
 from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, choose_table, playing_at, table_of, tables_of, with_parts
@@ -12,6 +13,7 @@ from handlers.messages.buttons import Label
 from handlers.messages.lobby import tables_offer
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import lines
+from handlers.messages.story.of_an_evening import offer_to_deal_in
 from handlers.stored.group import find_home
 from handlers.tables.changes.operations import Visit
 from handlers.tables.outcome import Outcome, Refused
@@ -27,7 +29,7 @@ async def join(request: Request) -> Reply | None:
         text = voice.t("A seat needs a person, and you wrote anonymously. Tap Join instead.")
         raise EarlyReply(voice, text)
     key = await table_of(request)
-    return await seat_reply(request, await act(request, key, Join(request.sender.id)))
+    return await seat_reply(request, await act(request, key, _joining(request)))
 
 
 async def join_from_outside(request: Request, key: TableKey | None) -> Reply | None:
@@ -44,18 +46,22 @@ async def join_from_outside(request: Request, key: TableKey | None) -> Reply | N
         visit = await act(request, key, Visit()) if key else None
     except Refused:
         visit = None
-    if visit and visit.view.has_seat(me):
+    if visit and visit.view.has_seat(me) and not _joining(request).now:
         return await seat_reply(request, visit)
     is_subscriber = key and key.home in (await request.lookups.profile()).notified_by
     if key is None or not key.venue.seats_others or not (visit or is_subscriber):
         raise Refusal(Why.NOT_INVITED)
     try:
-        return await seat_reply(request, await act(request, key, Join(me)))
+        return await seat_reply(request, await act(request, key, _joining(request)))
     except Refused as refused:
         is_stranger = visit is None and refused.why in (Why.NOT_PLAYING, Why.STALE)
         # A bare /new here would open a game against the computer.
         is_closed = refused.why is Why.NO_GAME and key.venue.door is Door.GROUP
         raise Refusal(Why.NOT_INVITED) if is_stranger or is_closed else refused from None
+
+
+def _joining(request: Request) -> Join:
+    return Join(request.sender.id, now=in_english(request.argument) == "now")
 
 
 async def _announced_table(request: Request) -> TableKey | None:
@@ -82,7 +88,7 @@ async def seat_reply(request: Request, outcome: Outcome) -> Reply:
         )
         return Reply(voice, text, url=scene.join_link)
     if me in scene.view.next_up:
-        return Reply(voice, _place_in_line(scene, me))
+        return _for_a_latecomer(request, scene)
     has_arrived = outcome.arrived or request.has_arrived
     if has_arrived and not request.in_group and scene.view.lobby and scene.view.lobby.host == me:
         # They may have come here by tapping Start, which has only brought them to their seat.
@@ -95,6 +101,24 @@ async def seat_reply(request: Request, outcome: Outcome) -> Reply:
     if outcome.took_effect or has_arrived:
         return Reply(voice, voice.t("You have a seat."), Manner.NOD)
     return Reply(voice, voice.t("You are already in this game."), Manner.NOTE)
+
+
+def _for_a_latecomer(request: Request, scene: Scene) -> Reply:
+    voice, view, me = scene.voice, scene.view, request.sender.id
+    if me in view.latecomers:
+        name = voice.third_person(me)
+        text = voice.t(
+            "{name} will be dealt in at the next round, unless someone goes out first.", name=name
+        )
+        return Reply(voice, text)
+    place = _place_in_line(scene, me)
+    if view.game and me in view.game.may_return:
+        return Reply(voice, lines(place, voice.t("Or /back returns to this one.")))
+    if not view.may_come_late(me):
+        return Reply(voice, place)
+    # A button would turn the answer to a tap into a message for the whole group.
+    keyboard = [] if request.tap and request.in_group else [[scene.game_button(Label.DEAL_ME_IN)]]
+    return Reply(voice, lines(place, offer_to_deal_in(voice)), keyboard=keyboard)
 
 
 def _place_in_line(scene: Scene, me: int) -> str:
@@ -139,11 +163,3 @@ async def leave(request: Request) -> Reply | None:
     if was_waiting:
         return Reply(voice, voice.t("The place on the waiting list is given up."), Manner.NOTE)
     return Reply(voice, voice.t("You have left the game."), Manner.NOD)
-
-
-async def back(request: Request) -> Reply | None:
-    tables = await tables_of(request)
-    if not playing_at(request, tables):
-        raise Refusal(Why.NOT_PLAYING)
-    voice = await voice_for(request, tables[0])
-    return Reply(voice, voice.t("Welcome back!"), Manner.NOD)

@@ -17,6 +17,7 @@ from handlers.messages.options import option_help, option_labels, option_lines
 from handlers.messages.preferences import preferences, preferences_keyboard
 from handlers.messages.speech.voice import bold, lines
 from handlers.tables.changes.operations import ShowOptions
+from handlers.venues import TableKey
 
 
 async def options(request: Request) -> Reply | None:
@@ -48,13 +49,23 @@ async def set_options(request: Request) -> Reply | None:
     changes = await typed_changes(request)
     if not changes:
         return await options(replace(request, argument=""))
-    key = await hosted_table(request, is_lobby)
-    table = (await act_as_host(request, key, lambda by: SetOptions(by, changes))).view
+    key = await _table_to_set(request)
+    outcome = await act_as_host(request, key, lambda by: SetOptions(by, changes))
+    table = outcome.view
     voice, stage = await voice_for(request, table), table.stage
     labels = option_labels(voice, key.venue.as_played(stage.options)) if stage else {}
     start = start_line(await scene_for(request, table), request.bot.now())
     labels["start"] = start or Label.START_BY_HAND.text(voice)
-    return Reply(voice, lines(*(labels.get(name, "") for name in changes)), Manner.NOTE)
+    is_announced = not table.lobby and outcome.took_effect and (request.in_group or table.hand)
+    text = lines(*(labels.get(name, "") for name in changes))
+    return Reply(voice, text, Manner.NOD if is_announced else Manner.NOTE)
+
+
+async def _table_to_set(request: Request) -> TableKey:
+    """A lobby if they host one, since a game can change only its timer."""
+    tables = [] if request.names_its_table else await tables_of(request)
+    hosts_a_lobby = any(t.lobby and t.lobby.host == request.sender.id for t in tables)
+    return await (hosted_table(request, is_lobby) if hosts_a_lobby else hosted_table(request))
 
 
 async def panel(request: Request) -> Reply | None:

@@ -141,7 +141,9 @@ def _option_words(voice: Voice) -> dict[str, str]:
     """With the labels of the options' buttons, each of which means a name and a value."""
     t = voice.t
     words = {
-        # Translators: this and the next five are words that players may type after a command.
+        # Translators: this and the next seven are words that players may type after a command.
+        "notify": t("notify|notify me"),
+        "now": t("now|right now"),
         "always": t("always|every time"),
         "new": t("new|fresh"),
         "link": t("link|address"),

@@ -4,6 +4,7 @@ from engine.players import is_person
 from engine.table.views import Ask, GameView, LobbyView
 from handlers.messages.buttons import Label
 from handlers.messages.controls import share_button
+from handlers.messages.options import spelled, table_options
 from handlers.messages.page.frames import Button
 from handlers.messages.phrases import phrases
 from handlers.messages.scene import Scene
@@ -11,9 +12,10 @@ from handlers.venues import Door
 
 COMMANDS = (
     *("join", "leave", "bot", "begin", "find", "again", "watch"),
-    *("back", "auto", "say", "skip", "pause", "resume"),
+    *("back", "auto", "say", "skip", "pause", "resume", "finish", "set"),
 )
 """All that a page may run. It has its own messages for a move and a hint."""
+QUICK_TIMERS = (30, 90, None)
 SHARE = "share"
 """The page opens this button's argument, which is a link."""
 
@@ -24,21 +26,37 @@ def main_buttons(scene: Scene, *, watches: bool) -> list[Button]:
         return _in_lobby(scene, view.lobby)
     if (game := view.game) is None:
         return [] if view.split else [_button(scene, Label.PLAY_AGAIN, is_primary=True)]
-    if me in game.away:
+    if me in game.away or scene.may_return:
         return [_button(scene, Label.I_AM_BACK, is_primary=True)]
     if game.paused:
-        return [_button(scene, Label.RESUME, is_primary=True)] if scene.is_host else []
+        return [_button(scene, Label.RESUME, is_primary=True)] if scene.may_pause else []
     if view.hand is None:
-        return [] if watches else [_button(scene, Label.WATCH)]
+        late = [Label.DEAL_ME_IN] * view.may_come_late(me or 0)
+        return [_button(scene, label) for label in (*late, *[Label.WATCH] * (not watches))]
     is_drafting = game.ask is Ask.DRAFT and not view.hand.delegates
-    return [_button(scene, Label.FINISH_MY_DRAFT)] if is_drafting else []
+    is_asked = game.would_finish and me not in game.would_finish and not game.is_last_round
+    label = Label.FINISH_MY_DRAFT if is_drafting else Label.LAST_ROUND if is_asked else None
+    return [_button(scene, label)] if label else []
 
 
 def extra_buttons(scene: Scene, game: GameView) -> list[Button]:
-    if not scene.is_host or game.paused or not scene.venue.seats_others:
-        return []
-    is_untimed = game.options.timer is None
-    return [_button(scene, label) for label in (Label.STOP_WAITING,) * is_untimed + (Label.PAUSE,)]
+    me, has_company, timer = scene.voice.listener, scene.venue.seats_others, game.options.timer
+    is_seated, runs = scene.view.hand is not None, has_company and not game.paused
+    may_ask = (is_seated or scene.view.is_out(me)) and me not in game.would_finish
+    offered = {
+        Label.STOP_WAITING: runs and scene.is_host and timer is None,
+        Label.PAUSE: runs and scene.may_pause,
+        Label.STEP_OUT: runs and is_seated and me not in game.away and not game.cards_left,
+        Label.LAST_ROUND: may_ask and not game.is_last_round,
+        Label.LEAVE: has_company and is_seated,
+    }
+    option = table_options(scene.voice)["timer"]
+    timers = [
+        Button(option.label(other), "set", f"timer={spelled(other)}")
+        for other in QUICK_TIMERS
+        if has_company and scene.is_host and other != timer
+    ]
+    return [_button(scene, label) for label, is_offered in offered.items() if is_offered] + timers
 
 
 def phrase_buttons(scene: Scene, game: GameView) -> list[Button]:
@@ -58,7 +76,8 @@ def _in_lobby(scene: Scene, lobby: LobbyView) -> list[Button]:
         return [_button(scene, Label.JOIN, is_primary=True)]
     if door is Door.SEARCH:
         alone = Button(Label.PLAY_THE_COMPUTER.text(scene.voice), "begin", is_primary=True)
-        asked = [] if lobby.deals_at else [alone, _button(scene, Label.WAIT_ON)]
+        later = [_button(scene, Label.WAIT_ON), _button(scene, Label.TELL_ME_LATER)]
+        asked = [] if lobby.deals_at else [alone, *later]
         return [*asked, _button(scene, Label.STOP_LOOKING)]
     if not scene.is_host:
         return [_button(scene, Label.LEAVE)]

@@ -12,6 +12,7 @@ from handlers.messages.phrases import phrases, remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import lines, plain, sentences
 from handlers.messages.story import for_player, in_brief
+from handlers.messages.story.of_an_evening import out_at_the_end, past_the_limit, wish_to_finish
 from handlers.messages.table import game_summary, goal, round_summary, verdict
 from handlers.stored.stored_table import News, PageClosed, PendingEvent, Unconfirmed, Watching
 
@@ -62,6 +63,14 @@ def _text(scene: Scene, event: News, later: Sequence[News], excused: bool) -> st
         case news.WentAway(voice.listener):
             back = voice.t("To come back, choose {button}.", button=Label.I_AM_BACK.text(voice))
             return lines(for_player.passage(scene, event, later, excused), back)
+        case news.Departed(voice.listener) if scene.may_return:
+            back = voice.t("To come back, choose {button}.", button=Label.I_AM_BACK.text(voice))
+            return lines(voice.t("You have left the game."), back)
+        case news.FinishAsked():
+            how = voice.t("To agree, choose {button}.", button=Label.LAST_ROUND.text(voice))
+            return (wish := wish_to_finish(scene, event)) and lines(wish, how)
+        case news.Paused(False, player) if player and player != voice.listener:
+            return voice.t("{name} has paused the game.", name=voice.name(player))
         case news.Paused(all_away=False):
             return voice.t("The game is paused.")
         case news.Reminded():
@@ -75,9 +84,10 @@ def _text(scene: Scene, event: News, later: Sequence[News], excused: bool) -> st
             others = (remark for remark in event.remarks if remark.player != voice.listener)
             miss = "" if excused else for_player.misses(scene, event, later)
             said = remark_lines(voice, others)
-            return lines(said, sentences(miss, *in_brief.plays_told(voice, event.plays)))
+            plays = sentences(miss, *in_brief.plays_told(voice, event.plays))
+            return lines(said, plays, past_the_limit(voice, event, later))
         case news.RoundEnded() if any(isinstance(x, news.GameEnded) for x in later):
-            return ""
+            return out_at_the_end(voice, event, later)
         case news.RoundEnded():
             is_out = any(each.out and each.player == voice.listener for each in event.scores)
             standing = round_summary(voice, event) if in_full else in_brief.standing(voice, event)

@@ -57,12 +57,12 @@ def ranked(voice: Voice, scores: Sequence[Score]) -> list[Seat]:
 
 def in_result(voice: Voice, ended: GameEnded) -> list[Seat]:
     # Whoever lasted longer is ahead, even with more ducks, and the list must show why.
-    lengths = {each.tally.rounds for each in ended.standings if not each.left}
+    lengths = {each.last_finished for each in ended.standings if not each.left}
 
     def note(each: Standing) -> str:
         if each.left:
             return voice.t("gone")
-        return voice.rounds(each.tally.rounds) if len(lengths) > 1 else ""
+        return voice.rounds(each.last_finished) if len(lengths) > 1 else ""
 
     return [
         Seat(

@@ -6,6 +6,7 @@ from engine.options import Helpers, Reports
 from engine.table import events as news
 from engine.table.views import Ask
 from handlers.messages.buttons import Label
+from handlers.messages.controls import last_round_button
 from handlers.messages.hand import cards_button
 from handlers.messages.options import unusual_rules
 from handlers.messages.phrases import remark_lines
@@ -131,11 +132,13 @@ def _keyboard(scene: Scene, pending: Sequence[PendingEvent]) -> Keyboard:
         hosting.append(scene.move_button(Label.STOP_WAITING))
     if isinstance(last, news.RoundDealt):
         joining.append(scene.game_button(Label.WATCH))
-        joining.append(scene.game_button(Label.JOIN_THE_NEXT_GAME))
+        late = Label.DEAL_ME_IN if scene.view.deals_in else Label.JOIN_THE_NEXT_GAME
+        joining.append(scene.game_button(late))
         hosting.append(scene.game_button(Label.HOSTS_MENU))
     return [
         [Button(label, url=voice.link(), style="primary"), *scene.to_the_page],
         asking,
+        last_round_button(scene) if game.would_finish else [],
         joining,
         hosting,
     ]

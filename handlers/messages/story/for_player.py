@@ -13,7 +13,8 @@ from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs, shown_length
 from handlers.messages.story import handless
 from handlers.messages.story.batches import Outgoing, Passage, split, wrap
-from handlers.messages.story.notices import is_about_another, notice
+from handlers.messages.story.notices import is_an_aside, notice
+from handlers.messages.story.of_an_evening import out_at_the_end, past_the_limit
 from handlers.messages.table import (
     game_summary,
     goal,
@@ -72,14 +73,16 @@ def passages_of(
 
 
 def ends_with_hand(scene: Scene, pending: Sequence[PendingEvent]) -> bool:
-    only_of_others = all(is_about_another(entry.event, scene.voice.listener) for entry in pending)
-    return scene.view.hand is not None and not only_of_others
+    only_asides = all(is_an_aside(entry.event, scene.voice.listener) for entry in pending)
+    return scene.view.hand is not None and not only_asides
 
 
 def is_silent(scene: Scene, pending: Sequence[PendingEvent]) -> bool:
     """For a watcher, and for someone who has already been told that they are away."""
     game, me = scene.view.game, scene.voice.listener
-    told_before = news.WentAway(me or 0) not in (entry.event for entry in pending)
+    told_before = not any(
+        isinstance(entry.event, news.WentAway) and entry.event.player == me for entry in pending
+    )
     is_away = game is not None and me in game.away
     return (is_away and told_before) or handless.is_watched(scene, pending[-1].event)
 
@@ -106,10 +109,11 @@ def passage(scene: Scene, event: News, later: Sequence[News], excused: bool) -> 
         case news.StillAlone():
             if lobby is None or lobby.deals_at:
                 return ""
-            return voice.t(
+            alone = voice.t(
                 "Nobody has come yet. Send /begin to play the computer, or /find to wait on. "
                 "Without an answer, I will soon stop looking."
             )
+            return lines(alone, voice.t("/find notify tells you when someone else looks."))
         case Watching():
             keys = voice.t("Keys: V for the rows, T for who has picked, S for the scores.")
             return lines(voice.t("You are watching. /watch off stops that."), keys)
@@ -159,10 +163,12 @@ def passage(scene: Scene, event: News, later: Sequence[News], excused: bool) -> 
             return paragraphs(
                 remark_lines(voice, event.remarks),
                 lines(miss, title, play_lines(voice, event.plays)),
+                past_the_limit(voice, event, later),
             )
         case news.RoundEnded():
             out = any(score.out and score.player == voice.listener for score in event.scores)
             farewell = handless.out_of_the_game(voice) if out and game else ""
+            farewell = out_at_the_end(voice, event, later) or farewell
             return lines(round_summary(voice, event, later), farewell)
         case news.GameEnded():
             # Not every screen reader announces the button.

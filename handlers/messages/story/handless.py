@@ -2,7 +2,7 @@
 
 from engine.table import events as news
 from handlers.messages.buttons import Label
-from handlers.messages.controls import several_tables_button, wants_more_tables
+from handlers.messages.controls import last_round_button, several_tables_button, wants_more_tables
 from handlers.messages.guide import add_link
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, paragraphs
@@ -64,10 +64,17 @@ def keyboard_after(scene: Scene, last: News) -> Keyboard:
             return [[button(Label.START, style="primary")], scene.to_the_page]
         case news.Seated(voice.listener):
             return [scene.to_the_page]
+        case news.Departed(voice.listener) if scene.may_return:
+            return [[button(Label.I_AM_BACK)]]
+        case news.FinishAsked() if scene.view.game:
+            return [last_round_button(scene)]
         case news.Overflowed() if wants_more_tables(scene):
             return [[several_tables_button(scene)]]
         case news.StillAlone():
-            return [[button(Label.PLAY_THE_COMPUTER, "begin"), Label.WAIT_ON.button(voice)]]
+            now = [button(Label.PLAY_THE_COMPUTER, "begin"), Label.WAIT_ON.button(voice)]
+            return [now, [Label.TELL_ME_LATER.button(voice)]]
+        case news.Closed(news.Closing.NOBODY_CAME):
+            return [[Label.TELL_ME_LATER.button(voice)]]
         case news.RoundEnded() if scene.view.is_out(scene.voice.listener):
             return [[button(Label.WATCH), button(Label.LEAVE)], scene.to_the_page]
         case news.GameEnded() if _has_played(scene, last):

@@ -13,6 +13,7 @@ from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines, sentences
 from handlers.messages.story import for_player, handless
 from handlers.messages.story.batches import Outgoing, Passage, split, wrap
+from handlers.messages.story.of_an_evening import out_at_the_end, past_the_limit
 from handlers.messages.table import goal, row_ends, verdict
 from handlers.stored.stored_table import News, PendingEvent
 
@@ -98,9 +99,9 @@ def passage(scene: Scene, now: int, event: News, later: Sequence[News], excused:
             remarks = (remark for remark in event.remarks if remark.player != voice.listener)
             miss = "" if excused else for_player.misses(scene, event, later)
             plays = sentences(turn, miss, *plays_told(voice, event.plays))
-            return lines(remark_lines(voice, remarks), plays)
+            return lines(remark_lines(voice, remarks), plays, past_the_limit(voice, event, later))
         case news.RoundEnded() if any(isinstance(x, news.GameEnded) for x in later):
-            return ""
+            return out_at_the_end(voice, event, later)
         case news.RoundEnded():
             is_out = any(each.out and each.player == voice.listener for each in event.scores)
             return sentences(standing(voice, event), handless.out_of_the_game(voice) * is_out)

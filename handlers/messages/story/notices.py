@@ -6,8 +6,9 @@ from engine.players import PlayerId
 from engine.table import events as news
 from handlers.messages.scene import Scene
 from handlers.messages.season import ending_text
-from handlers.messages.speech.voice import Voice, lines
+from handlers.messages.speech.voice import Voice, lines, sentences
 from handlers.messages.story.of_a_club import ClubNews, club_news
+from handlers.messages.story.of_an_evening import EveningNews, evening_news, stopped
 from handlers.messages.table import game_summary, score_lines
 from handlers.stored.stored_table import (
     CannotPost,
@@ -27,30 +28,42 @@ _AboutOne: TypeAlias = _Presence | news.Departed | news.Dropped | news.HostChang
 _Personal: TypeAlias = _AboutOne | news.Seated | news.SeatLapsed
 """Worded twice: for the person whom it names, and for everyone else."""
 _AboutTheGame: TypeAlias = news.Paused | news.Stalled | news.Resumed | news.Closed
-Notice: TypeAlias = _Personal | _AboutTheGame | Missed | TableNews | ClubNews
+Notice: TypeAlias = _Personal | _AboutTheGame | Missed | TableNews | ClubNews | EveningNews
 
 
-def is_about_another(event: News, listener: PlayerId | None) -> bool:
-    return isinstance(event, _AboutOne) and event.player != listener
+def is_an_aside(event: News, listener: PlayerId | None) -> bool:
+    """Whether it leaves the listener's hand and question as they were."""
+    is_about_another = isinstance(event, _AboutOne) and event.player != listener
+    return is_about_another or isinstance(event, news.FinishAsked | news.FinishAgreed)
 
 
 def notice(scene: Scene, event: Notice) -> str:
     voice = scene.voice
     if isinstance(event, ClubNews):
         return club_news(scene, event)
+    if isinstance(event, EveningNews):
+        return evening_news(scene, event)
     match event:
+        case news.Departed(voice.listener) if scene.may_return:
+            undo = voice.t("Until this round ends, /back undoes that.")
+            return sentences(_about_you(voice, event), undo)
         case news.Departed(voice.listener, from_lobby=True) if scene.venue.door is Door.SEARCH:
             return voice.t("I have stopped looking.")
         case news.Paused(all_away=True):
             return voice.t("Everyone is away, so the game is paused until someone is back.")
+        case news.Paused(player=player) if scene.venue.anyone_pauses:
+            who = voice.t("The game is paused.")
+            if player and player != voice.listener:
+                who = voice.t("{name} has paused the game.", name=voice.name(player))
+            return sentences(who, voice.t("Any player can go on with /resume."))
         case news.Paused():
             return voice.t("The game is paused. The host can go on with /resume.")
         case news.Stalled():
             return voice.t("I could not reach the players, so I paused the game.")
         case news.Resumed():
             return voice.t("The game goes on.")
-        case news.Closed(why):
-            return _closing(voice, why)
+        case news.Closed():
+            return _closing(scene, event)
         case Missed():
             return _gap(scene)
         case SeasonOver(number):
@@ -79,6 +92,10 @@ def _about_you(voice: Voice, event: _Personal) -> str:
     match event:
         case news.Seated():
             return voice.t("You have a seat. Your cards will come here.")
+        case news.WentAway(by_choice=True):
+            return voice.t(
+                "You have stepped out. After a whole round away, you may lose your seat."
+            )
         case news.WentAway():
             # The message's last paragraph says how to come back.
             return voice.t(
@@ -139,10 +156,11 @@ def _about_another(voice: Voice, event: _Personal, name: str) -> str:
             assert_never(event)
 
 
-def _closing(voice: Voice, why: news.Closing) -> str:
+def _closing(scene: Scene, closed: news.Closed) -> str:
+    voice, why = scene.voice, closed.why
     match why:
         case news.Closing.STOPPED:
-            return voice.t("The game was stopped.")
+            return stopped(scene, closed.scores)
         case news.Closing.EXPIRED:
             return voice.t("Nothing happened for a long while, so the table has closed.")
         case news.Closing.EMPTY:

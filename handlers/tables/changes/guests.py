@@ -24,7 +24,7 @@ def with_guest(stored: StoredTable, player: PlayerId) -> StoredTable:
 
 def with_new_secret(stored: StoredTable, secret: int) -> StoredTable:
     """The link has reached the wrong people, so latecomers lose what it gave them."""
-    table = replace(stored.table, next_up=(), expected=())
+    table = replace(stored.table, next_up=(), expected=(), latecomers=())
     view = view_of(table)
     played = [standing.player for standing in view.result.standings] if view.result else []
     kept = [g for g in stored.invited if view.has_seat(g) or view.is_out(g) or g in played]

@@ -14,10 +14,13 @@ from engine.table.actions import (
     Kick,
     Leave,
     Open,
+    Pause,
     Precondition,
+    Resume,
     SetOptions,
 )
 from engine.table.refusals import Refusal, Why
+from engine.table.seats import players_at
 from engine.table.state import Lobby, Table
 from engine.table.step import check_is_host
 from handlers.bot import Bot
@@ -51,7 +54,8 @@ def perform(
     def unseat(stored: StoredTable, player: PlayerId, by: Actor | None = None) -> StoredTable:
         stored = transitions.shown_out(guests.without_watcher(stored, player), player)
         with suppress(Refusal):
-            return apply(stored, Kick(by, player) if by and stored.table.stage else Leave(player))
+            leaving = Leave(player, for_good=True)
+            return apply(stored, Kick(by, player) if by and stored.table.stage else leaving)
         return stored
 
     match operation:
@@ -104,6 +108,9 @@ def perform(
             return transitions.lose_group(bot, key, stored) if stored.chat.id == chat_id else stored
         case Block(player):
             return transitions.lose_person(bot, key, stored, player)
+        case Pause(by) | Resume(by) if key.venue.anyone_pauses and stored.table.stage:
+            is_seated = by.player in players_at(stored.table.stage)
+            return apply(stored, replace(operation, by=Actor(by.player, by.is_admin or is_seated)))
         case op.FollowLink(player, secret):
             stage = stored.table.stage
             if not secret or secret != stored.secret:

@@ -9,7 +9,9 @@ from engine.players import PlayerId, is_person
 from engine.table.actions import Abandon, Action, Block, Join, Leave, Precondition
 from engine.table.events import (
     AllEnded,
+    CameBack,
     Closed,
+    DealtIn,
     Departed,
     DraftOpened,
     Event,
@@ -107,6 +109,8 @@ def _with_guests_after(event: Event, stored: StoredTable, venue: Venue) -> Store
         case RoundDealt(round=1, players=players) | DraftOpened(1, players) if venue.has_rematches:
             guests = dict.fromkeys((*stored.invited, *filter(is_person, players)))
             return replace(stored, invited=tuple(guests))
+        case CameBack(player) | DealtIn(player) if venue.has_rematches:
+            return replace(stored, invited=tuple(dict.fromkeys((*stored.invited, player))))
         case TablesDrawn(players=parts):
             return replace(stored, invited=tuple(filter(is_person, chain(*parts))))
         case PartEnded(result=GameEnded(standings=standings)):

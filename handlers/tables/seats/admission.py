@@ -4,7 +4,7 @@ A move in a game is never checked against these.
 """
 
 from engine.players import PlayerId
-from engine.table.actions import Gather, Join
+from engine.table.actions import Gather, Join, Return
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark
@@ -62,7 +62,7 @@ async def check_still_welcome(bot: Bot, key: TableKey, caller: Caller, action: O
 
     Whoever bans or blocks then interrupts the table, and only then looks for a seat to take away.
     """
-    if asks_for_a_place(action, key.venue) or isinstance(action, OpenPage):
+    if asks_for_a_place(action, key.venue) or isinstance(action, OpenPage | Return):
         await check_admission(bot, key, caller, new_game=False)
         await check_group_allows(bot, key, caller)
 

@@ -14,7 +14,7 @@ from handlers.bot import Bot
 from handlers.stored.once import took_effect
 from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.retry import TryLater
-from handlers.stored.search import SEARCHES, Search
+from handlers.stored.search import SEARCHES, THE_SEARCH
 from handlers.stored.stored_table import TABLES
 from handlers.tables.caller import Caller
 from handlers.tables.outcome import Outcome, Refused, table_view
@@ -35,7 +35,7 @@ async def find_table(bot: Bot, caller: Caller, *, was_told: bool) -> Outcome:
     def note(profile: Profile) -> Profile:
         return replace(profile, has_searched=profile.has_searched or was_told)
 
-    number = (await SEARCHES.get(bot, "public")).table
+    number = (await SEARCHES.get(bot, THE_SEARCH)).table
     for _ in range(MOST_TRIES):
         key = TableKey.numbered(PUBLIC, number)
         is_open = is_gathering((await TABLES.get(bot, str(key))).table)
@@ -69,5 +69,7 @@ async def _seat_held(
 
 
 async def _number_after(bot: Bot, closed: int) -> int:
-    search = await SEARCHES.update(bot, "public", lambda old: Search(max(old.table, closed + 1)))
+    search = await SEARCHES.update(
+        bot, THE_SEARCH, lambda old: replace(old, table=max(old.table, closed + 1))
+    )
     return search.table

@@ -36,9 +36,15 @@ async def tend_parts(
     tables = {writer.key.part: stored.table for writer, stored in saved}
     over = {n: t.result for n, t in tables.items() if t.last_id == whole.id and t.stage is None}
     games = (table.stage for table in tables.values() if isinstance(table.stage, Game))
-    left = tuple(seat.player for game in games for seat in game.seats if seat.has_left)
-    all_away = tuple(number for number, table in tables.items() if is_all_away(table))
-    return [(HeardFromParts(whole.last_order, over, left, all_away), Precondition(whole.id))]
+    seats = [seat for game in games for seat in game.seats]
+    heard = HeardFromParts(
+        whole.last_order,
+        over,
+        left=tuple(seat.player for seat in seats if seat.has_left),
+        all_away=tuple(number for number, table in tables.items() if is_all_away(table)),
+        returned=tuple(seat.player for seat in seats if seat.has_returned and not seat.has_left),
+    )
+    return [(heard, Precondition(whole.id))]
 
 
 async def _instruct(bot: Bot, key: TableKey, known: Split) -> tuple[TableWriter, StoredTable]:

@@ -1,0 +1,41 @@
+"""Ending a game early: /finish, with a winner, and /stop, with none."""
+
+from engine.table.actions import Finish, Stop
+from engine.table.refusals import Refusal, Why
+from handlers.chat.host_rights import act_as_host, hosted_table
+from handlers.chat.parse import typed
+from handlers.chat.replies import Manner, Reply, voice_for
+from handlers.chat.request import Request
+from handlers.chat.which_table import act, choose_table, in_order, tables_played, why_no_game
+
+
+async def finish(request: Request) -> Reply:
+    me, number = request.sender.id, typed.number(request.argument)
+    known = await tables_played(request)
+    tables = in_order([t for t in known if t.game and (me in t.game.players or t.is_out(me))])
+    if not tables:
+        raise Refusal(await why_no_game(request))
+    if request.tap and number:  # A button names its round, and typing names a table.
+        if tables[0].game and tables[0].game.round != number:
+            raise Refusal(Why.STALE)
+        number = None
+    agrees = number is not None or typed.switch(request.argument) is not False
+    unsettled = [table for table in tables if table.game and not table.game.is_last_round]
+    asked = [table for table in unsettled if table.game and table.game.would_finish]
+    key = await choose_table(request, tables, asked or unsettled or tables[:1], number)
+    outcome = await act(request, key, Finish(me, agrees))
+    voice, game = await voice_for(request, outcome.view), outcome.view.game
+    if game is None or game.is_last_round:
+        return Reply(voice, voice.t("This round is the last."), Manner.NOD)
+    if not agrees:
+        return Reply(voice, voice.t("You no longer ask that this round be the last."), Manner.NOTE)
+    text = voice.t(
+        "This round is the last once more of the players agree. Still needed: {count}.",
+        count=game.voices_lacking,
+    )
+    is_announced = request.in_group and not key.part and game.would_finish == (me,)
+    return Reply(voice, text, Manner.NOD if is_announced and outcome.took_effect else Manner.NOTE)
+
+
+async def stop(request: Request) -> None:
+    await act_as_host(request, await hosted_table(request, numbered=True, ends_game=True), Stop)
