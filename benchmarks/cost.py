@@ -34,7 +34,7 @@ from benchmarks.rig.play import (
 from benchmarks.rig.stack import Stack
 from deploy.bundle import ROOT
 from engine.cards import HAND_SIZE
-from handlers.messages.lobby import USUAL_TURN
+from handlers.messages.length import USUAL_TURN
 from infra.settings import max_connections
 
 PLAYERS, GAMES = 4, 2

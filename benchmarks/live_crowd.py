@@ -23,7 +23,7 @@ from benchmarks.cost import memory_sizes, slowdown
 from benchmarks.figures import Figure, headline
 from benchmarks.rig.play import NAMES, play_turn_at_pages
 from benchmarks.rig.stack import Stack
-from handlers.messages.lobby import USUAL_TURN
+from handlers.messages.length import USUAL_TURN
 from tests.crowd.at_pages import Cpu, CrowdAtPages, LiveLambda
 
 TABLES, PLAYERS = 500, 4

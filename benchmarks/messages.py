@@ -24,7 +24,7 @@ from benchmarks.rig.play import (
     sends_and_edits,
 )
 from handlers.links import Invitation
-from handlers.messages.lobby import USUAL_TURN
+from handlers.messages.length import USUAL_TURN
 from playground.telegram import Call
 from tests.pages import PAGE_URL
 from tests.world import World

@@ -11,7 +11,7 @@ from benchmarks.figures import Figure
 from benchmarks.rig.play import NAMES, game_in, play_turn
 from engine.cards import HAND_SIZE
 from handlers.languages import languages
-from handlers.messages.lobby import USUAL_TURN
+from handlers.messages.length import USUAL_TURN
 from tests.world import World, visible
 
 MOST_IN_BRIEF = {4: 60, 10: 75}

@@ -55,6 +55,11 @@ class Venue(NamedTuple):
         """Friends with no group have no admin to turn to while their host is at the door."""
         return self.door is Door.LINK
 
+    @property
+    def has_talk(self) -> bool:
+        """A group has a chat of its own, and strangers keep to the fixed phrases."""
+        return self.door is Door.LINK
+
     def allows_hints(self, options: Options) -> bool:
         return self.as_played(options).helpers is Helpers.ALL
 

@@ -78,6 +78,7 @@ _DESCRIPTIONS = {
         "message can't be edited",
         "message_id_invalid",
         "message to delete not found",
+        "message to be replied not found",
         "message can't be deleted",
         "query is too old",
     ),

@@ -4,10 +4,12 @@ import logging
 import math
 import warnings
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple, TypeAlias
 
 import telegram
 from telegram import error
+from telegram.warnings import PTBDeprecationWarning
 
 from infra.clock import Clock
 from infra.connection import CALL_TIMEOUT, Connection, DatedRequest
@@ -21,12 +23,14 @@ ALLOWED_UPDATES = ("message", "callback_query", "my_chat_member")
 LONGEST_TEXT = 4096
 LONGEST_CAPTION = 1024
 LONGEST_ALERT = 200
+MOST_SWEPT = 100
 # For how long the bot's username is trusted, and for how long once a command has named another.
 NAME_LASTS, DOUBT_LASTS = 3600, 10
 MOST_READINGS = 3
 # A busy bot always has a few updates on their way. This many are a backlog.
 BACKLOG = 20
 
+warnings.filterwarnings("ignore", message=".*duration", category=PTBDeprecationWarning)
 warnings.filterwarnings("ignore", message="Please use 'Bot.(getUpdates|getChat)'")
 
 
@@ -57,6 +61,15 @@ class Sent(NamedTuple):
     id: int
     file_id: str | None = None
     """Sends its picture again, with no upload."""
+
+
+class Words(NamedTuple):
+    """What a person has written or recorded, as they gave it."""
+
+    text: str = ""
+    voice: str | None = None
+    """A voice note's `file_id`."""
+    seconds: int = 0
 
 
 class Backlog(NamedTuple):
@@ -152,6 +165,33 @@ class Telegram:
                 parse_mode="HTML",
             )
 
+    async def send_voice(self, to: Address, message: Message, file_id: str) -> None:
+        with classified():
+            await self.client.send_voice(
+                to.chat,
+                file_id,
+                caption=message.html,
+                message_thread_id=to.topic,
+                parse_mode="HTML",
+                reply_markup=_markup(message.keyboard),
+                disable_notification=message.silent,
+            )
+
+    async def read_by_replying(self, to: Address, message_id: int, reply: Message) -> Words:
+        """What a person wrote earlier in their private chat. A bot sees that only in a reply."""
+        with classified():
+            sent = await self.client.send_message(
+                to.chat,
+                reply.html,
+                message_thread_id=to.topic,
+                parse_mode="HTML",
+                reply_parameters=telegram.ReplyParameters(message_id),
+                disable_notification=True,
+            )
+        earlier = sent.reply_to_message
+        is_theirs = earlier and earlier.from_user and earlier.from_user.id == to.chat
+        return words_of(earlier) if earlier and is_theirs else Words()
+
     async def edit(self, chat: int, message_id: int, message: Message) -> None:
         with classified():
             await self.client.edit_message_text(
@@ -176,6 +216,11 @@ class Telegram:
     async def delete(self, chat: int, message_id: int) -> None:
         with classified():
             await self.client.delete_message(chat, message_id)
+
+    async def sweep(self, chat: int, message_ids: Sequence[int]) -> None:
+        """Telegram passes over those that are gone already."""
+        with classified():
+            await self.client.delete_messages(chat, message_ids)
 
     async def answer(self, tap: str, text: str | None, *, alert: bool, url: str | None) -> None:
         with classified():
@@ -222,6 +267,17 @@ class Telegram:
         with classified():
             members = await self.client.get_chat_administrators(chat)
         return {member.user.id for member in members}
+
+
+def words_of(message: telegram.Message) -> Words:
+    """Empty for any other kind of message, and for a forwarded one."""
+    if message.forward_origin:
+        return Words()
+    if voice := message.voice:
+        length = voice.duration
+        seconds = int(length.total_seconds()) if isinstance(length, timedelta) else length
+        return Words(voice=voice.file_id, seconds=seconds)
+    return Words(message.text or "")
 
 
 def _markup(keyboard: Keyboard) -> telegram.InlineKeyboardMarkup | None:

@@ -27,6 +27,8 @@ class Why(Enum):
     ALREADY_PLAYING = auto()
     TOO_MANY_WATCHERS = auto()
     ALREADY_SAID = auto()
+    ALREADY_SENT = auto()
+    TALKS_TOO_FAST = auto()
     TOO_FEW_PLAYERS = auto()
     NOT_PLAYING = auto()
     NO_SUCH_PLAYER = auto()

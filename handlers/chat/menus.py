@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 
 from handlers.bot import Bot
-from handlers.chat.commands.directory import Listed, summaries
+from handlers.chat.commands.directory import COMMANDS
 from handlers.languages import ENGLISH, base, languages, nearest_language
 from handlers.messages import guide
 from handlers.messages.speech.voice import Voice
@@ -32,10 +32,14 @@ WAKEUP_LIMIT = 45
 MOST_TRIES = 200
 
 _ALL = MenusLeft()
+_IN_ANY_GROUP = "new join begin leave scores finish stop top"
+# At most ten each, so that a menu fits a screen. /help has the rest. An admin sees only the last.
 _SCOPES = {
-    telegram.BotCommandScopeAllPrivateChats(): Listed.PRIVATE_MENU,
-    telegram.BotCommandScopeAllGroupChats(): Listed.GROUP_MENU,
-    telegram.BotCommandScopeAllChatAdministrators(): Listed.GROUP_MENU | Listed.ADMIN_MENU,
+    telegram.BotCommandScopeAllPrivateChats(): (
+        "new invite find hand stats reader options rules privacy help"
+    ),
+    telegram.BotCommandScopeAllGroupChats(): f"{_IN_ANY_GROUP} rules help",
+    telegram.BotCommandScopeAllChatAdministrators(): f"{_IN_ANY_GROUP} settings help",
 }
 
 
@@ -104,7 +108,8 @@ async def _try_unattended(
 
 def _steps(client: telegram.Bot, settings: Settings) -> Iterator[Callable[[], Awaitable[None]]]:
     async def menu(voice: Voice, code: str | None, scope: telegram.BotCommandScope) -> None:
-        commands = list(summaries(voice, _SCOPES[scope], settings).items())
+        listed = ((name, COMMANDS[name]) for name in _SCOPES[scope].split())
+        commands = [(n, c.summary(voice)) for n, c in listed if c.summary and c.is_on(settings)]
         shown = await client.get_my_commands(scope, code)
         if [(each.command, each.description) for each in shown] != commands:
             await client.set_my_commands(commands, scope, code)

@@ -19,7 +19,9 @@ from handlers.tables.caller import Caller, GroupChat, Purpose
 from handlers.tables.outcome import Outcome
 from handlers.tables.seats.visits import visit_tables
 from handlers.venues import TableKey
-from infra.telegram import Address
+from infra.telegram import Address, Words
+
+NO_WORDS = Words()
 
 
 class Sender(NamedTuple):
@@ -92,6 +94,8 @@ class Request:
     expects: Precondition = field(default_factory=Precondition)
     tap: Tap | None = None
     message_id: int | None = None
+    words: Words = NO_WORDS
+    """The message as it came, where `argument` has been made plain for matching."""
     socket: str = ""
     """That of the live table, if a button there was pressed."""
     replied_to: Sender | None = None

@@ -105,6 +105,8 @@ async def which_table(
     fitting: list[TableView],
     move: int | None = None,
     preface: str = "",
+    *,
+    is_move: bool = True,
 ) -> EarlyReply:
     voice, command = await voice_for(request), request.command
     choices, keyboard = [], []
@@ -121,6 +123,7 @@ async def which_table(
         if move is None:
             keyboard.append([scene.game_button(label, command)])
         else:
-            keyboard.append([scene.move_button(label, command, move)])
+            button = scene.move_button if is_move else scene.button
+            keyboard.append([button(label, command, move)])
     question = voice.t("At which table? Tap one, or type its command.")
     return EarlyReply(voice, lines(preface, question, *choices), keyboard)

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -68,6 +68,12 @@ class Line:
 
     async def delete(self, message_id: int) -> None:
         await self.bot.telegram.delete(self._address.chat, message_id)
+
+    async def sweep(self, message_ids: Sequence[int]) -> None:
+        """Telegram's limits count sends and edits, and not this."""
+        if self.bot.now() > self.until - CALL_TIMEOUT - TIME_TO_RECORD:
+            raise LeaseOver
+        await self.bot.telegram.sweep(self._address.chat, message_ids)
 
     async def tell(self, outgoing: Outgoing, *, but: Collection[int] = ()) -> None:
         """Its events count as told only once it has arrived."""

@@ -23,7 +23,7 @@ async def draw_lobby(line: Line, scene: Scene) -> None:
     message = lobby_message(
         scene,
         line.bot.now(),
-        showing_options=stored.showing_options,
+        panel=stored.panel,
         season_is_full=stored.past_the_season == stored.table.last_id,
         is_slow=line.bot.allowance.is_far_short,
     )

@@ -108,7 +108,7 @@ def lobby_checksum(stored: StoredTable, chat: Recipient) -> int | None:
         for player in (*lobby.players, *lobby.expected, *lobby.waiting)
     )
     names = [(person.name, person.reader) for person in listed]
-    controls = (stored.showing_options, stored.secret) if chat in (TABLE_CHAT, lobby.host) else ()
+    controls = (stored.panel, stored.secret) if chat in (TABLE_CHAT, lobby.host) else ()
     language = (stored.chat if chat is TABLE_CHAT else stored.people[chat]).language
     return zlib.crc32(msgpack.encode((lobby, names, language, controls, stored.past_the_season)))
 
@@ -127,6 +127,8 @@ def with_posted(stored: StoredTable, chat: Recipient, posted: Posted | None) -> 
 
 
 def owing_nothing_to(stored: StoredTable, chat: Recipient) -> StoredTable:
+    if chat is TABLE_CHAT:
+        stored = with_outbox(stored, litter=None)
     return with_posted(replace(stored, outbox=dequeue(stored.outbox, chat)), chat, None)
 
 
@@ -159,7 +161,9 @@ def owed(stored: StoredTable, allowance: Allowance | None = None) -> dict[Recipi
             times[player] = page.due
         elif (news := pending_for(outbox, player)) and all(_only_waits(x, player) for x in news):
             times.pop(player, None)
-    if TABLE_CHAT in times:
+    if TABLE_CHAT not in recipients and outbox.litter and outbox.litter.due:
+        times[TABLE_CHAT] = max(outbox.litter.due, outbox.waits.get(TABLE_CHAT, Wait()).until)
+    elif TABLE_CHAT in times:
         times[TABLE_CHAT] = max(
             times[TABLE_CHAT], budget.free_at(outbox.group_sends, group_share(stored))
         )

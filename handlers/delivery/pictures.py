@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeAlias
 
 from handlers.bot import Bot, Upload
-from handlers.messages.story.batches import Picture
+from handlers.messages.story.batches import Picture, Podium
 from infra.faults import CallFailed, Fault
 from infra.telegram import Sent
 
@@ -55,8 +55,10 @@ async def _send_picture(bot: Bot, picture: Picture, send: Send) -> Sent | None:
 
 async def _draw(bot: Bot, picture: Picture) -> bytes | None:
     try:
-        from handlers.picture import draw_table  # Pillow is slow to import.
+        from handlers.picture import draw_podium, draw_table  # Pillow is slow to import.
 
+        if isinstance(picture, Podium):
+            return await bot.offload(partial(draw_podium, picture.best))
         return await bot.offload(partial(draw_table, *picture))
     except Exception:
         log.exception("Could not draw the table, so its messages go as text")

@@ -16,7 +16,7 @@ from handlers.delivery.outbox import (
     with_outbox,
     with_posted,
 )
-from handlers.stored.stored_table import TABLE_CHAT, Posted, Recipient, StoredTable, Wait
+from handlers.stored.stored_table import TABLE_CHAT, Litter, Posted, Recipient, StoredTable, Wait
 from infra.faults import CallFailed, Fault
 
 log = logging.getLogger(__name__)
@@ -47,6 +47,8 @@ class Receipt:
     offered_page: bool = False
     drew_lobby: bool = False
     posted: Posted | None = None
+    litter: Litter | None = None
+    """Set for a group."""
     failure: CallFailed | None = None
     jitter: float = 0
     """From 0 to 1: how much longer than the least to wait after a failure."""
@@ -68,6 +70,8 @@ def with_receipt(
     stored = replace(stored, outbox=dequeue(stored.outbox, recipient, receipt.told))
     if receipt.is_for_old_chat(stored, sent_from):
         return stored
+    if litter := receipt.litter:
+        stored = with_outbox(stored, litter=litter if litter.current or litter.finished else None)
     if receipt.drew_lobby:
         stored = with_posted(stored, recipient, receipt.posted)
     if failure is None:

@@ -83,8 +83,15 @@ def _frame(bot: Bot, key: TableKey, saved: Loaded[StoredTable], player: PlayerId
                 return Moved(page_name(part))
     scene, pending = page_scene(bot, key, stored, player), pending_for(stored.outbox, player)
     must_confirm, watches = bool(to_confirm(stored.outbox, player)), player in stored.watchers
+    may_talk = key.venue.has_talk and player in stored.company and bool(stored.company[1:])
     return page_view(
-        scene, version, pending, bot.clock(), must_confirm=must_confirm, watches=watches
+        scene,
+        version,
+        pending,
+        bot.clock(),
+        must_confirm=must_confirm,
+        watches=watches,
+        may_talk=may_talk,
     )
 
 

@@ -19,7 +19,7 @@ from handlers.stored.profile import PROFILES
 from handlers.tables.caller import Caller
 from handlers.tables.service import look
 from handlers.venues import Door, TableKey
-from infra.telegram import Address
+from infra.telegram import Address, Words
 
 
 async def press(
@@ -30,7 +30,7 @@ async def press(
         return None
     # A socket repeats nothing. This id is one that Telegram never gives, and in no queue.
     request_id = RequestId(2**40 + bot.rng.getrandbits(32), at=bot.now())
-    is_for_any_game = pressed.command in ("again", "back", "find")
+    is_for_any_game = pressed.command in ("again", "back", "find") or pressed.text
     request = replace(
         request_from(bot, request_id, sender, Address(sender.id), ""),
         command=pressed.command,
@@ -40,6 +40,7 @@ async def press(
             pressed.prompt if pressed.command == "skip" else None,
         ),
         tap=Tap("", f"{pressed.command}:{pressed.argument}", key, None, None),
+        words=Words(pressed.text),
         socket=caller.socket,
     )
     reply = await reply_to(request)

@@ -62,6 +62,8 @@ class Hint(Move, frozen=True, kw_only=True):
 class Press(_Message, frozen=True, kw_only=True):
     command: Word
     argument: Word = ""
+    text: str = ""
+    """What they have typed, to say."""
     game: Number | None = None
     prompt: Number | None = None
 

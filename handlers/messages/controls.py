@@ -6,50 +6,72 @@ from engine.computer.position import Level
 from engine.options import Tables
 from engine.players import is_person
 from engine.table.views import LobbyView
-from handlers.messages.buttons import Label
-from handlers.messages.options import option_buttons, table_options
+from handlers.messages.buttons import Label, in_rows
+from handlers.messages.length import length_choices
+from handlers.messages.options import choice_button, option_buttons, table_options
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, sentences
+from handlers.stored.stored_table import Panel
 from handlers.venues import Door
 from infra.telegram import Button, Keyboard
 
 
-def lobby_keyboard(scene: Scene, lobby: LobbyView, *, showing_options: bool) -> Keyboard:
-    button = scene.game_button
-    if scene.venue.door is Door.SEARCH:
+def lobby_keyboard(scene: Scene, lobby: LobbyView, panel: Panel) -> Keyboard:
+    button, door = scene.game_button, scene.venue.door
+    if door is Door.SEARCH:
         return [[Label.STOP_LOOKING.button(scene.voice), *scene.to_the_page]]
     leave = button(Label.LEAVE)
-    if scene.venue.door is Door.LINK and not scene.is_host:
+    if door is Door.LINK and not scene.is_host:
         return [[leave, *scene.to_the_page]]
-    computers = [player for player in lobby.players if not is_person(player)]
-
-    def add(label: Label, level: Level) -> Button:
-        return button(label, argument=f"{level} {len(computers)}")
-
-    if showing_options:
-        middle = [
-            *option_buttons(scene, lobby.options),
-            [add(Label.ADD_EASY_COMPUTER, Level.EASY), add(Label.ADD_HARD_COMPUTER, Level.HARD)],
-            [button(Label.HOSTS_MENU), button(Label.CLOSE_OPTIONS)],
+    way_in = [share_button(scene)] if door is Door.LINK else []
+    way_in += [button(Label.JOIN, style="success")] if door is Door.GROUP else []
+    start = button(Label.START, style="primary")
+    if panel is Panel.FIRST:
+        screens = [
+            button(x) for x in (Label.LENGTH, Label.TIMER, Label.VARIANTS, Label.OTHER_OPTIONS)
         ]
-    else:
-        middle = [[button(Label.OPTIONS, "panel", "on"), button(Label.QUICK_GAME)]]
-    seats = [add(Label.ADD_COMPUTER, Level.NORMAL)] if scene.venue.seats_others else []
+        menu = [button(Label.HOSTS_MENU)] if scene.venue.seats_others else []
+        return [way_in, *in_rows(screens, 2), [*menu, button(Label.CLOSE_OPTIONS)], [start]]
+    if panel is not Panel.CLOSED:
+        return [way_in, *_options_screen(scene, lobby, panel), [button(Label.ALL_OPTIONS), start]]
+    computers = [player for player in lobby.players if not is_person(player)]
+    seats = [_computer_button(scene, lobby, Label.ADD_COMPUTER, Level.NORMAL)] if way_in else []
     if computers:
         seats.append(button(Label.REMOVE_COMPUTER, argument=f"#{computers[-1]}"))
-    start = [button(Label.START, style="primary"), *scene.to_the_page]
-    if scene.venue.door is Door.LINK:
-        return [[share_button(scene), leave], seats, *middle, start]
-    if scene.venue.seats_others:
-        join = button(Label.JOIN, style="success")
+    options = [button(Label.OPTIONS, "panel", "on")]
+    if way_in:
         more = [several_tables_button(scene)] if wants_more_tables(scene) else []
-        return [[join, leave], more, seats, *middle, start]
+        rules = [Label.RULES.button(scene.voice)] if door is Door.GROUP else []
+        first = [[*way_in, leave], more, *_length_buttons(scene, lobby)]
+        return [*first, seats, options + rules, [start, *scene.to_the_page]]
     levels = [
         button(Label.EASY, style="success"),
         button(Label.NORMAL, style="primary"),
         button(Label.HARD, style="danger"),
     ]
-    return [start if computers else [], levels, seats, *middle]
+    deal = [start, *scene.to_the_page] if computers else []
+    return [*_length_buttons(scene, lobby), deal, levels, seats + options]
+
+
+def _options_screen(scene: Scene, lobby: LobbyView, panel: Panel) -> list[list[Button]]:
+    rows = option_buttons(scene, lobby.options, panel)
+    if panel is Panel.OTHERS:
+        levels = (Label.ADD_EASY_COMPUTER, Level.EASY), (Label.ADD_HARD_COMPUTER, Level.HARD)
+        rows.append([_computer_button(scene, lobby, *each) for each in levels])
+    return [*_length_buttons(scene, lobby), *rows] if panel is Panel.LENGTH else rows
+
+
+def _length_buttons(scene: Scene, lobby: LobbyView) -> list[list[Button]]:
+    first, *others = (
+        choice_button(scene, label, argument, is_chosen=is_chosen)
+        for label, argument, is_chosen in length_choices(scene, lobby)
+    )
+    return [[first], others]
+
+
+def _computer_button(scene: Scene, lobby: LobbyView, label: Label, level: Level) -> Button:
+    seated = sum(not is_person(player) for player in lobby.players)
+    return scene.game_button(label, argument=f"{level} {seated}")
 
 
 def table_menu(scene: Scene) -> Keyboard:

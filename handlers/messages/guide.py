@@ -117,6 +117,7 @@ def rules_text(voice: Voice, options: Options) -> str:
                 "have 3, those that end in 5 have 2, and the rest have 1."
             ),
             t("In a round you get ten cards, and four more start the rows."),
+            t("So a round has ten turns. The tenth plays itself, since you have one card left."),
             deck,
             how_to_draft(voice) if options.draft else "",
         ),

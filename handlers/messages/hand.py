@@ -13,8 +13,8 @@ from handlers.messages.draft import draft_keyboard, draft_situation
 from handlers.messages.scene import Scene
 from handlers.messages.speech.direction import left_to_right
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs, sentences, shown_length
-from handlers.messages.story.batches import Picture
-from handlers.messages.table import play_lines, revealed_lines, row_lines
+from handlers.messages.story.batches import Picture, Pond
+from handlers.messages.table import ducks_line, play_lines, revealed_lines, row_lines
 from handlers.venues import Door
 from infra.telegram import LONGEST_CAPTION, Button, Keyboard
 
@@ -78,7 +78,13 @@ def situation(scene: Scene, now: int, *, spell_out: bool = False) -> str:
     if (voice.reader or spell_out or choosing) and hand.cards:
         held = voice.t("Your hand: {cards}.", cards=voice.series(hand.cards))
     asked = question(scene, now, news_only=voice.reader and not spell_out)
-    return paragraphs(row_lines(voice, game.rows), held, asked)
+    return paragraphs(row_lines(voice, game.rows), _everyones_ducks(voice, game), held, asked)
+
+
+def _everyones_ducks(voice: Voice, game: GameView) -> str:
+    """For the eye, which can skip them. A listener asks with S."""
+    totals = [(score.player, score.total) for score in game.scores if score.player in game.players]
+    return "" if voice.reader or not any(n for _, n in totals) else ducks_line(voice, totals)
 
 
 def confirmation(scene: Scene) -> str:
@@ -115,7 +121,7 @@ def picture(scene: Scene) -> Picture | None:
     ):
         return None
     fresh = tuple(sorted(game.turns[-1].cards)) if game.turns else ()
-    return Picture(game.rows, fresh, game.options.rules.placing.grows_left)
+    return Pond(game.rows, fresh, game.options.rules.placing.grows_left)
 
 
 def redrawn(scene: Scene, now: int) -> str:
@@ -218,14 +224,15 @@ def tie_label(voice: Voice, row: int, ducks: int) -> str:
     return voice.t("Row {row}, costs {ducks}", row=row, ducks=voice.ducks(ducks))
 
 
-def time_left(scene: Scene, now: int) -> str:
-    voice, (game, _) = scene.voice, _seen(scene)
+def time_left(scene: Scene, now: int, *, is_asked: bool = False) -> str:
+    voice, game = scene.voice, scene.view.game
+    assert game is not None
     allowed, timer = game.time_allowed, game.options.timer
     # A deadline that has passed is waiting for someone whom the bot cannot reach.
     if game.deadline is None or allowed is None or timer is None or game.deadline < now:
         return ""
     left = max(game.deadline - now, 1)
-    if is_whole := 0 <= allowed - left <= _JUST_STARTED:
+    if is_whole := 0 <= allowed - left <= _JUST_STARTED and not is_asked:
         left = timer if timer >= _LONG_TIMER else allowed
     time = voice.duration(left, exact=is_whole)
     if left < LONG_ENOUGH_TO_LEAVE:
@@ -255,7 +262,8 @@ def question(scene: Scene, now: int, *, news_only: bool = False) -> str:
         return confirmation(scene)
     else:
         total = next(score.total for score in game.scores if score.player == voice.listener)
-        parts = [voice.n("You have {n} duck.", "You have {n} ducks.", total)]
+        own = voice.n("You have {n} duck.", "You have {n} ducks.", total)
+        parts = ["" if _everyones_ducks(voice, game) else own]
         if not news_only or game.turn == 1:
             parts.append(bold(voice.t("Tap a card or type its number.")))
         elif not any(p.player == voice.listener and p.placement.taken for p in last_plays(game)):

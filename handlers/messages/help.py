@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import TypeAlias
 
-from handlers.messages.buttons import in_rows, plain_button
+from handlers.messages.buttons import Label, in_rows, plain_button
 from handlers.messages.guide import in_a_group, typing_help
 from handlers.messages.options import option_help
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs
@@ -74,7 +74,8 @@ def section_text(voice: Voice, section: Section, commands: Summaries) -> str:
 def sections_keyboard(voice: Voice, but: Section | None = None) -> Keyboard:
     titles = section_titles(voice).items()
     buttons = [plain_button(title, "help", section) for section, title in titles if section != but]
-    return in_rows(buttons, 2)
+    file = [[Label.ROUND_AS_A_FILE.button(voice)]] if but is Section.GROUP else []
+    return in_rows(buttons, 2) + file
 
 
 def _listed(commands: Summaries, suffix: str = "") -> str:

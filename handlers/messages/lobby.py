@@ -3,26 +3,22 @@
 import math
 
 from engine.cards import FEWEST_PLAYERS
-from engine.length import usual_length, usual_seconds
-from engine.players import RIVALS_WHEN_ALONE, PlayerId, is_person, level_of
+from engine.players import RIVALS_WHEN_ALONE, PlayerId, level_of
 from engine.table.public_lobby import TABLE_OF
 from engine.table.views import LobbyView
 from handlers.messages.buttons import Label
 from handlers.messages.controls import lobby_keyboard, wants_more_tables
+from handlers.messages.length import length_lines
 from handlers.messages.options import option_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines
+from handlers.stored.stored_table import Panel
 from handlers.venues import Door
 from infra.telegram import Message
 
-# Simulated games give the turns and the choices of a row. How long a person takes over a move is an
-# assumption: from a fifth of this many seconds to all of it, or of a fifth of a long timer.
-USUAL_TURN = 20
-USUAL_TURN_ALONE = 8
-
 
 def lobby_message(
-    scene: Scene, now: int, *, showing_options: bool, season_is_full: bool, is_slow: bool
+    scene: Scene, now: int, *, panel: Panel, season_is_full: bool, is_slow: bool
 ) -> Message:
     voice, lobby = scene.voice, scene.view.lobby
     assert lobby is not None
@@ -50,12 +46,12 @@ def lobby_message(
         lines(_several_tables(scene, lobby), start_line(scene, now)),
         lines(
             option_lines(voice, lobby.options, players_expected(scene), brief=True),
-            _length(scene, lobby),
+            length_lines(scene, lobby),
         ),
         slow if is_slow else "",
         how,
     )
-    return Message(text, lobby_keyboard(scene, lobby, showing_options=showing_options))
+    return Message(text, lobby_keyboard(scene, lobby, panel))
 
 
 def _title_and_advice(scene: Scene, lobby: LobbyView) -> tuple[str, str]:
@@ -177,23 +173,4 @@ def players_expected(scene: Scene) -> int:
         1 + RIVALS_WHEN_ALONE
         if seated < FEWEST_PLAYERS and not scene.venue.seats_others
         else seated
-    )
-
-
-def _length(scene: Scene, lobby: LobbyView) -> str:
-    players, people = len(lobby.players), sum(map(is_person, lobby.players))
-    if players < FEWEST_PLAYERS or scene.venue.door is Door.SEARCH:
-        players = 1 + RIVALS_WHEN_ALONE
-        people = players if scene.venue.seats_others else 1
-    tables = math.ceil(players / lobby.options.table_size)
-    players, people = math.ceil(players / tables), math.ceil(people / tables)
-    length, timer = usual_length(players, lobby.options), lobby.options.timer
-    slowest = min(max(USUAL_TURN, (timer or 0) // 5), timer or USUAL_TURN)
-    slowest = slowest if scene.venue.seats_others else USUAL_TURN_ALONE
-    seconds = usual_seconds(length, people / players, slowest, lobby.options)
-    unit = 86400 if seconds > 2 * 86400 else 3600 if seconds > 2 * 3600 else 60
-    return scene.voice.t(
-        "Usual length: {rounds}, {time}",
-        rounds=scene.voice.rounds(round(length.rounds)),
-        time=scene.voice.duration(max(1, round(seconds / unit)) * unit),
     )

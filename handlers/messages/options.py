@@ -10,6 +10,7 @@ from engine.rules import Sides
 from handlers.messages.buttons import Label
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines
+from handlers.stored.stored_table import Panel
 from handlers.venues import Venue
 from infra.telegram import Button
 
@@ -31,13 +32,12 @@ class Named(NamedTuple):
 class Option(NamedTuple):
     words: str
     help: str
+    panel: Panel
     row: int | Mapping[Value, int]
     """The row of one button that steps through the values, or of a button for each of these."""
     named: Mapping[Value, Named] = {}
     numbers: range = range(0)
     number_label: Callable[[int], str] = str
-    steps: tuple[int, ...] = ()
-    """The numbers that its button steps through, after the named values."""
     has_button: Callable[[Venue], bool] = lambda _: True
     default_shown: Literal["always", "in full", "never"] = "always"
     """Whether the lobby names it while it has its default. "in full" leaves that to /options."""
@@ -57,6 +57,7 @@ def table_options(voice: Voice) -> dict[str, Option]:
             t("limit|score limit"),
             # Translators: each option has a text like this. Keep the English name at its start.
             t("limit: the ducks that put a player out, from 1 to 999."),
+            Panel.LENGTH,
             row={33: 1, 66: 1, 100: 1},
             numbers=LIMITS,
             number_label=lambda limit: t("Limit: {limit}", limit=limit),
@@ -64,6 +65,7 @@ def table_options(voice: Voice) -> dict[str, Option]:
         "timer": Option(
             t("timer|time limit"),
             t("timer: from 5 seconds to 7 days, written 45, 1m30s, 10m, 1h30m or 2d, or else off."),
+            Panel.TIMER,
             row={30: 2, 90: 2, 600: 3, 12 * 3600: 3, None: 4},
             named={None: Named(t("Timer: off"))},
             numbers=TIMERS,
@@ -72,13 +74,19 @@ def table_options(voice: Voice) -> dict[str, Option]:
         "advanced": Option(
             t("advanced|advanced mode"),
             t("advanced: on uses only the cards that are dealt, off uses all 104."),
-            row=4,
-            named={True: Named(t("Advanced mode: on")), False: Named(t("Advanced mode: off"))},
+            Panel.VARIANTS,
+            row=1,
+            named={
+                True: Named(t("Every card is in play")),
+                False: Named(t("Some cards are never dealt")),
+            },
+            default_shown="in full",
         ),
         "ending": Option(
             t("ending|end"),
             t("ending: elimination plays on to the last player, classic stops at the limit."),
-            row=5,
+            Panel.LENGTH,
+            row={},  # The lengths stand for it.
             named={
                 Ending.ELIMINATION: Named(
                     t("Ending: last one in wins"),
@@ -95,20 +103,21 @@ def table_options(voice: Voice) -> dict[str, Option]:
         "rounds": Option(
             t("rounds|number of rounds"),
             t("rounds: a set number from 1 to 20, or off."),
-            row=6,
+            Panel.LENGTH,
+            row={3: 2, 5: 2},
             named={None: Named(t("Rounds: {rounds}", rounds=t("no set number")))},
             numbers=ROUNDS,
             number_label=lambda rounds: t("Rounds: {rounds}", rounds=rounds),
-            steps=(3, 5),
             default_shown="never",
         ),
         "reports": Option(
             t("reports|report"),
             t("reports: turn, or round for a busy group."),
-            row=7,
+            Panel.OTHERS,
+            row=3,
             named={
-                Reports.TURN: Named(t("Reports: every turn"), t("turn|every turn")),
-                Reports.ROUND: Named(t("Reports: every round"), t("round|every round")),
+                Reports.TURN: Named(t("The group hears every turn"), t("turn|every turn")),
+                Reports.ROUND: Named(t("The group hears only results"), t("round|every round")),
             },
             has_button=lambda venue: venue.has_group,
             default_shown="in full",
@@ -116,50 +125,56 @@ def table_options(voice: Voice) -> dict[str, Option]:
         "board": Option(
             t("board|table"),
             t("board: picture or text."),
-            row=7,
+            Panel.OTHERS,
+            row=2,
             named={
-                Board.PICTURE: Named(t("Board: picture"), t("picture|image")),
-                Board.TEXT: Named(t("Board: text"), t("text|words")),
+                Board.PICTURE: Named(t("Rows come as a picture"), t("picture|image")),
+                Board.TEXT: Named(t("Rows come as text"), t("text|words")),
             },
             default_shown="in full",
         ),
         "helpers": Option(
             t("helpers|help"),
             t("helpers: cards allows counting, all allows hints too, off allows neither."),
-            row=6,
+            Panel.OTHERS,
+            row=1,
             named={
-                Helpers.CARDS: Named(t("Help: unseen cards"), t("cards|counting")),
-                Helpers.ALL: Named(t("Help: cards and hints"), t("all|everything")),
-                Helpers.OFF: Named(t("Help: none")),
+                Helpers.CARDS: Named(t("Players can list unseen cards"), t("cards|counting")),
+                Helpers.ALL: Named(t("Players can list cards and get hints"), t("all|everything")),
+                Helpers.OFF: Named(t("No card lists and no hints")),
             },
             default_shown="in full",
         ),
         "sides": Option(
             t("sides|side"),
             t("sides: one, or both to let rows grow to the left too."),
-            row=8,
+            Panel.VARIANTS,
+            row=2,
             named={
-                Sides.ONE: Named(t("Sides: one"), t("one|single"), alias="1"),
-                Sides.BOTH: Named(
-                    t("Sides: both"), t("both|two"), t("Rows grow on both sides"), "2"
-                ),
+                Sides.ONE: Named(t("Rows grow to the right"), t("one|single"), alias="1"),
+                Sides.BOTH: Named(t("Rows grow on both sides"), t("both|two"), alias="2"),
             },
             default_shown="never",
         ),
         "draft": Option(
             t("draft|drafting"),
             t("draft: on lets up to six players choose their cards, or else off."),
-            row=8,
+            Panel.VARIANTS,
+            row=3,
             named={
-                True: Named(t("Draft: on"), line=t("Hands are drafted, by up to six at a table")),
-                False: Named(t("Draft: off")),
+                True: Named(
+                    t("Players choose their hands"),
+                    line=t("Hands are drafted, by up to six at a table"),
+                ),
+                False: Named(t("Hands are dealt at random")),
             },
             default_shown="never",
         ),
         "tables": Option(
             t("tables|number of tables"),
             t("tables: 1, or auto to split up to 40 people of a group."),
-            row=9,
+            Panel.OTHERS,
+            row=4,
             named={
                 Tables.ONE: Named(t("Tables: one"), alias="one"),
                 Tables.AUTO: Named(t("Tables: as many as needed"), t("auto|automatic")),
@@ -174,6 +189,7 @@ def table_options(voice: Voice) -> dict[str, Option]:
                 "start: deals by itself after a delay of up to 7 days, like 30m or 1h30m, "
                 "or else off."
             ),
+            Panel.TIMER,
             row={1800: 10, 2 * 3600: 10},
             named={None: Named(Label.START_BY_HAND.text(voice))},
             numbers=TIMERS,
@@ -210,7 +226,8 @@ def option_lines(voice: Voice, options: Options, players: int, *, brief: bool = 
         is_quiet = option.default_shown == "never" or (brief and option.default_shown == "in full")
         if value != getattr(Options(), name) or not is_quiet:
             shown[name] = option.named.get(value, Named("")).line or option.label(value)
-    shown["advanced"] = _cards_in_play(voice, options, players)
+    if "advanced" in shown:
+        shown["advanced"] = _cards_in_play(voice, options, players)
     if options.rounds:
         shown["limit"] = shown["ending"] = ""
         shown["rounds"] = lines(shown["rounds"], voice.t("Fewest ducks wins."))
@@ -220,7 +237,7 @@ def option_lines(voice: Voice, options: Options, players: int, *, brief: bool = 
 def unusual_rules(voice: Voice, options: Options, players: int) -> str:
     """Those that a deal names. Its goal is said beside them, and a draft speaks for itself."""
     return lines(
-        table_options(voice)["sides"].named[options.sides].line,
+        "" if options.sides is Sides.ONE else table_options(voice)["sides"].label(options.sides),
         "" if options.advanced else _cards_in_play(voice, options, players),
     )
 
@@ -234,22 +251,22 @@ def _cards_in_play(voice: Voice, options: Options, players: int) -> str:
     return voice.t("Cards 1 to {highest}, some never dealt", highest=deck[-1])
 
 
-def option_buttons(scene: Scene, options: Options) -> list[list[Button]]:
+def option_buttons(scene: Scene, options: Options, panel: Panel) -> list[list[Button]]:
     """Each button names the value that it sets, so a double tap is harmless."""
     options, lobby = scene.venue.as_played(options), scene.view.lobby
     rows: dict[int, list[Button]] = defaultdict(list)
 
     def add(row: int, label: str, name: str, value: Value, *, chosen: bool = False) -> None:
-        label = f"✓ {label}" if chosen and not scene.voice.reader else label
-        style = "primary" if chosen else None
-        rows[row].append(scene.game_button(label, "set", f"{name}={spelled(value)}", style))
+        rows[row].append(choice_button(scene, label, f"{name}={spelled(value)}", is_chosen=chosen))
 
     for name, option in table_options(scene.voice).items():
         current = options.limit_in_force if name == "limit" else getattr(options, name, None)
-        if not option.has_button(scene.venue):
+        # A lobby offers several tables by itself, once it has more people than seats.
+        is_moot = (name == "tables" and current is Tables.ONE) or (name == "start" and not lobby)
+        if option.panel is not panel or is_moot or not option.has_button(scene.venue):
             continue
         if isinstance(option.row, int):
-            values = [*option.named, *option.steps]
+            values = list(option.named)
             following = values.index(current) + 1 if current in values else 0
             add(option.row, option.label(current), name, values[following % len(values)])
         elif name == "start" and lobby and lobby.deals_at:
@@ -258,3 +275,8 @@ def option_buttons(scene: Scene, options: Options) -> list[list[Button]]:
             for value, row in option.row.items():
                 add(row, option.label(value), name, value, chosen=value == current)
     return [rows[row] for row in sorted(rows)]
+
+
+def choice_button(scene: Scene, label: str, argument: str, *, is_chosen: bool) -> Button:
+    label = f"✓ {label}" if is_chosen and not scene.voice.reader else label
+    return scene.game_button(label, "set", argument, "primary" if is_chosen else None)

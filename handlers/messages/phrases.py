@@ -20,16 +20,23 @@ def phrases(voice: Voice) -> dict[Phrase, str]:
     }
 
 
-def phrase_list(voice: Voice) -> str:
+def phrase_list(scene: Scene, *, is_refused: bool) -> str:
+    """`is_refused` says that they have tried words of their own."""
+    voice = scene.voice
+    own_words = voice.t("Your own words go only to friends at an invited table.") * is_refused
+    if scene.venue.has_talk:
+        own_words = voice.t("Words after /say go at once.")
     return lines(
         voice.t("What do you say? Tap one, or send /say with its number."),
         *(f"{phrase.value}. {words}" for phrase, words in phrases(voice).items()),
+        own_words,
     )
 
 
 def phrase_keyboard(scene: Scene) -> Keyboard:
     said = phrases(scene.voice).items()
-    buttons = [scene.game_button(words, "say", phrase.value) for phrase, words in said]
+    button = scene.game_button if scene.view.game else scene.button
+    buttons = [button(words, "say", phrase.value) for phrase, words in said]
     return [buttons[:3], buttons[3:]]
 
 

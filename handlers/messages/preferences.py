@@ -38,8 +38,7 @@ def preferences_keyboard(voice: Voice) -> Keyboard:
     pictures = Label.PICTURES_OFF if voice.pictures else Label.PICTURES_ON
     return [
         [_reader_button(voice), (mode if voice.brief or voice.reader else pictures).button(voice)],
-        [Label.LANGUAGE.button(voice), Label.MY_RECORD.button(voice)],
-        [Label.PRIVACY.button(voice), Label.FORGET_ME.button(voice)],
+        [Label.LANGUAGE.button(voice), Label.PRIVACY.button(voice)],
     ]
 
 

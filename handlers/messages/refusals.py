@@ -33,6 +33,10 @@ def refusal_text(voice: Voice, why: Why) -> str:
             "This table has {most} watchers already, which is the most.", most=MOST_WATCHERS
         ),
         Why.ALREADY_SAID: t("You have said something this turn. You can again in the next."),
+        Why.ALREADY_SENT: t("I have already sent that."),
+        Why.TALKS_TOO_FAST: t(
+            "There is too much talk just now, so I did not send that. Try again shortly."
+        ),
         Why.TABLE_FULL: t("The table is full."),
         Why.WAITING_LIST_FULL: t("The waiting list is full: it holds {most}.", most=MOST_WAITING),
         Why.TOO_MANY_COMPUTERS: t("The game has as many computer players as it can take."),

@@ -9,6 +9,7 @@ from handlers.stored.season import MOST_ENTRANTS, MOST_GAMES, Rank, Season, Titl
 
 PAGE = 20
 TITLES_A_PAGE = 10
+LEADERS = 5
 
 
 def page_count(season: Season) -> int:
@@ -29,19 +30,7 @@ def entrant_names(voice: Voice, season: Season) -> dict[int, str]:
 
 def season_text(voice: Voice, season: Season, page: int, next_page: str) -> str:
     """`page` counts from 1, and `next_page` is the command for the one after it."""
-    t, standings, names = voice.t, season.standings(), entrant_names(voice, season)
-    facts = {"n": season.number, "group": voice.quote_title(season.group_title)}
-    title = (
-        t("{group}, season {n}", **facts)
-        if season.is_running or season.ended_at
-        else t("{group}, season {n} (over)", **facts)
-    )
-
-    def line(rank: Rank) -> str:
-        numbers = {"place": rank.place, "points": shown(voice, rank.points), "games": rank.games}
-        name = voice.quote(names[rank.entrant])
-        return t("{place}. {name}: points {points}, games {games}", name=name, **numbers)
-
+    t, standings, title = voice.t, season.standings(), _heading(voice, season)
     own = [
         t(
             "Your place: {place} of {players}. Points {points}, games {games}.",
@@ -53,7 +42,7 @@ def season_text(voice: Voice, season: Season, page: int, next_page: str) -> str:
         for rank in standings
         if not voice.in_group and season.entrants[rank.entrant].player == voice.listener
     ]
-    ranks = lines(*map(line, standings[(page - 1) * PAGE : page * PAGE]))
+    ranks = _rank_lines(voice, season, standings[(page - 1) * PAGE : page * PAGE])
     titles = season.titles[::-1][(page - 1) * TITLES_A_PAGE : page * TITLES_A_PAGE]
     pages = page_count(season)
     more = t("Page {page} of {pages}. Next: {command}", page=page, pages=pages, command=next_page)
@@ -65,6 +54,32 @@ def season_text(voice: Voice, season: Season, page: int, next_page: str) -> str:
         scoring(voice) if page == 1 and not voice.brief else "",
         more if page < pages else "",
     )
+
+
+def season_leaders(voice: Voice, season: Season) -> str:
+    """For the group's records. Empty if it has had no season."""
+    if not season.number:
+        return ""
+    ranks = _rank_lines(voice, season, season.standings()[:LEADERS])
+    return lines(bold(_heading(voice, season)), ranks or voice.t("No game has counted yet."))
+
+
+def _heading(voice: Voice, season: Season) -> str:
+    facts = {"n": season.number, "group": voice.quote_title(season.group_title)}
+    if season.is_running or season.ended_at:
+        return voice.t("{group}, season {n}", **facts)
+    return voice.t("{group}, season {n} (over)", **facts)
+
+
+def _rank_lines(voice: Voice, season: Season, ranks: list[Rank]) -> str:
+    names = entrant_names(voice, season)
+
+    def line(rank: Rank) -> str:
+        numbers = {"place": rank.place, "points": shown(voice, rank.points), "games": rank.games}
+        name = voice.quote(names[rank.entrant])
+        return voice.t("{place}. {name}: points {points}, games {games}", name=name, **numbers)
+
+    return lines(*map(line, ranks))
 
 
 def title_line(voice: Voice, title: Title) -> str:

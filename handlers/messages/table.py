@@ -9,7 +9,7 @@ from engine.players import PlayerId
 from engine.rows import Rows, Side
 from engine.rules import Rules, Sides
 from engine.table.events import GameEnded, Play, RoundEnded, Score, Standing, Take, TurnPlayed
-from handlers.messages.speech.voice import Voice, bold, lines
+from handlers.messages.speech.voice import Voice, bold, lines, sentences
 
 
 def row_line(voice: Voice, rows: Rows, row: int) -> str:
@@ -100,14 +100,18 @@ def revealed_lines(voice: Voice, cards: Iterable[tuple[PlayerId, Card]]) -> str:
 
 
 def totals_line(voice: Voice, turn: TurnPlayed) -> str:
+    totals = [(play.player, play.total) for play in turn.plays if not play.left]
+    return sentences(ducks_line(voice, totals), goal(voice, turn.options))
+
+
+def ducks_line(voice: Voice, totals: Iterable[tuple[PlayerId, int]]) -> str:
     def total(player: PlayerId, ducks: int) -> str:
         # Read aloud, a name that ends in a digit would run into its score.
         colon = ":" if voice.plain_name(player).rstrip(")")[-1:].isdecimal() else ""
         return f"{voice.name(player)}{colon} {ducks}"
 
-    staying = sorted((play for play in turn.plays if not play.left), key=lambda play: play.total)
-    scores = voice.series(total(play.player, play.total) for play in staying)
-    return " ".join((voice.t("Ducks: {scores}.", scores=scores), goal(voice, turn.options)))
+    fewest_first = sorted(totals, key=lambda each: each[1])
+    return voice.t("Ducks: {scores}.", scores=voice.series(total(*each) for each in fewest_first))
 
 
 def goal(voice: Voice, options: Options) -> str:

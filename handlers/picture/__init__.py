@@ -1,5 +1,6 @@
-"""The picture of the table. Importing this loads Pillow, so import it only to draw."""
+"""The pictures of the table and of a win. This loads Pillow, so import it only to draw."""
 
+from handlers.picture.podium import draw_podium
 from handlers.picture.table import draw_table
 
-__all__ = ["draw_table"]
+__all__ = ["draw_podium", "draw_table"]

@@ -1,6 +1,7 @@
 """Every colour in the picture. Colour only ever repeats what a shape or a digit says."""
 
 from functools import lru_cache
+from io import BytesIO
 
 from PIL import Image, ImageColor
 
@@ -50,3 +51,12 @@ def palette() -> Image.Image:
     holder = Image.new("P", (1, 1))
     holder.putpalette(b"".join(sorted(shades)))
     return holder
+
+
+def as_png(picture: Image.Image) -> bytes:
+    png = BytesIO()
+    # Given a name instead of a format, Pillow loads one file plugin instead of five.
+    png.name = "table.png"
+    # A small, fixed palette makes the file both smaller and quicker to write.
+    picture.quantize(palette=palette(), dither=Image.Dither.NONE).save(png)
+    return png.getvalue()

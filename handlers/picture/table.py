@@ -4,7 +4,6 @@ The picture is opaque, so it looks the same in every theme and survives becoming
 """
 
 from collections.abc import Collection
-from io import BytesIO
 
 from PIL import Image
 
@@ -12,6 +11,7 @@ from engine.cards import ROW_COUNT, Card, Cards, ducks_in, ducks_on
 from engine.rows import FULL_ROW, Rows
 from handlers.picture import artwork, colours
 from handlers.picture.artwork import CARD_HEIGHT, CARD_RADIUS, CARD_WIDTH
+from handlers.picture.colours import as_png
 from handlers.picture.numerals import numeral
 from handlers.picture.pen import Point, fill_box, stamp
 
@@ -42,12 +42,7 @@ def draw_table(rows: Rows, fresh: Collection[Card], grows_left: bool = False) ->
             _draw_card(picture, (x, y), card, is_fresh=card in fresh)
         for x, way in ((xs[0], -1), (xs[-1], 1)) if grows_left else ():
             stamp(picture, artwork.arrow(way), (x + way * (CARD_WIDTH / 2 + 4), y + 56))
-    png = BytesIO()
-    # Given a name instead of a format, Pillow loads one file plugin instead of five.
-    png.name = "table.png"
-    # A small, fixed palette makes the file both smaller and quicker to write.
-    picture.quantize(palette=colours.palette(), dither=Image.Dither.NONE).save(png)
-    return png.getvalue()
+    return as_png(picture)
 
 
 def _draw_lane(

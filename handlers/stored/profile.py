@@ -44,6 +44,7 @@ class Profile(Struct, frozen=True, array_like=True):
     offered_page: bool = False
     hinted_at: int = 0
     """At the live table."""
+    hears_talk: bool = True
 
 
 def _lasts(profile: Profile) -> int | None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from engine.players import PlayerId
 from engine.table.events import Event, Fact, GameEnded, Unfinished
-from engine.table.state import Table
+from engine.table.state import Game, Lobby, Table
 from handlers.stored.once import Applied
 from handlers.stored.repository import DAY, Repository
 from handlers.stored.table_formats import to_format_2, to_format_3
@@ -78,6 +78,7 @@ class Person(Struct, frozen=True, array_like=True):
     asked_in: int = 0
     """The message that first put the table's present question to them."""
     page: Page | None = None
+    hears_talk: bool = True
 
     @property
     def can_be_told(self) -> bool:
@@ -154,6 +155,19 @@ class Posted(Struct, frozen=True, array_like=True):
     checksum: int
 
 
+class Litter(Struct, frozen=True, array_like=True):
+    """The reports in a group that are to be swept away. See `delivery/sweep.py`."""
+
+    place: int = 0
+    """A checksum of the bot and the chat, since anywhere else these ids are other messages."""
+    current: tuple[int, ...] = ()
+    """Of the round that is being played."""
+    since: int = 0
+    finished: tuple[int, ...] = ()
+    due: int = 0
+    """When `finished` goes. 0 while it waits for the next round's first turn."""
+
+
 class Outbox(Struct, frozen=True, array_like=True):
     pending: tuple[PendingEvent, ...] = ()
     last_number: int = 0
@@ -162,6 +176,7 @@ class Outbox(Struct, frozen=True, array_like=True):
     group_sends: tuple[int, ...] = ()
     """When the group was last sent to, for its budget."""
     posted: dict[Recipient, Posted] = {}
+    litter: Litter | None = None
 
 
 class NextWakeup(Struct, frozen=True, array_like=True):
@@ -186,6 +201,26 @@ class SeasonWait(Struct, frozen=True, array_like=True):
     not_before: int = 0
 
 
+class Said(Struct, frozen=True, array_like=True):
+    """That someone has talked, and never what they said."""
+
+    player: PlayerId
+    at: int
+    message: int = 0
+    """Its id in their chat, once it has been passed on."""
+
+
+class Panel(StrEnum):
+    """Which of the options' screens a lobby shows. Buttons carry these."""
+
+    CLOSED = "off"
+    FIRST = "on"
+    LENGTH = "length"
+    TIMER = "timer"
+    VARIANTS = "variants"
+    OTHERS = "others"
+
+
 class StoredTable(Struct, frozen=True, array_like=True):
     chat: Chat = Chat()
     table: Table = Table()
@@ -200,7 +235,7 @@ class StoredTable(Struct, frozen=True, array_like=True):
     or all who have followed the link."""
     posting: int = 0
     """Goes up whenever the lobby is wanted as a new message at the bottom of the chat."""
-    showing_options: bool = False
+    panel: Panel = Panel.CLOSED
     uncounted: tuple[GameEnded | Unfinished, ...] = ()
     """Results that are not yet in the players' statistics."""
     watchers: tuple[PlayerId, ...] = ()
@@ -220,6 +255,23 @@ class StoredTable(Struct, frozen=True, array_like=True):
     season_waits: tuple[SeasonWait, ...] = ()
     muted: tuple[PlayerId, ...] = ()
     """They are out of this game, and want no more news of it."""
+    talk: tuple[Said, ...] = ()
+
+    @property
+    def company(self) -> tuple[PlayerId, ...]:
+        """Those who would hear a word said at the table, and may say one."""
+        table = self.table
+        match table.stage:
+            case Game(seats=seats):
+                present = [seat.player for seat in seats if not seat.has_left]
+            case Lobby(players=players):
+                last = table.result.standings if table.result else ()
+                present = [*players, *(s.player for s in last if s.player in self.invited)]
+            case _:
+                present = list(self.invited)
+        absent = (*self.muted, *(table.stage.barred if table.stage else ()))
+        here = dict.fromkeys((*present, *table.next_up, *self.watchers))
+        return tuple(player for player in here if player in self.people and player not in absent)
 
     @property
     def pages(self) -> dict[PlayerId, Page]:

@@ -6,6 +6,7 @@ from handlers.stored.once import queued_at
 from handlers.stored.repository import Fields
 
 _TABLE, _OUTBOX, _WAKEUP, _UPDATES, _TAPS, _CLOCK_LEAD, _ANNOUNCE_AT = 1, 3, 4, 5, 6, 10, 14
+_PANEL = 9
 _STAGE, _ACTIVE_AT, _LAST_ROUND = 0, 2, 6
 _LOBBY_TAG, _GAME_TAG, _SPLIT_TAG = 1, 2, 3
 _OPTIONS, _ROUND, _PROMPT, _QUESTION, _DEALT_AT, _ORDERS = 2, 6, 8, 9, 13, 6
@@ -65,6 +66,7 @@ def to_format_3(stored: Fields) -> None:
             if position < len(fields) and fields[position]:
                 fields[position] -= stored[_CLOCK_LEAD]
     del stored[_CLOCK_LEAD]
+    stored[_PANEL] = "on" if stored[_PANEL] else "off"
     queued_at(_UPDATES)(stored)
     stage = stored[_TABLE][_STAGE]
     for seat in stage[_SEATS] if stage and stage[0] == _GAME_TAG else ():

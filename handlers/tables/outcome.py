@@ -27,6 +27,8 @@ class TableView(View, frozen=True, kw_only=True):
     watchers: tuple[PlayerId, ...]
     secret: int
     """That of the table's link. Only its host is shown it."""
+    company: tuple[PlayerId, ...]
+    """Those who can talk to each other."""
     is_barred: bool
     """Whether it looks empty because they have been kicked from its game."""
 
@@ -53,6 +55,7 @@ def table_view(key: TableKey, loaded: Loaded[StoredTable], caller: Caller) -> Ta
         invited=stored.invited,
         watchers=stored.watchers,
         secret=stored.secret if viewer and is_host else 0,
+        company=stored.company if key.venue.has_talk else (),
         is_barred=is_barred,
     )
 

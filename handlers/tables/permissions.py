@@ -22,7 +22,7 @@ def check_acts_as_themselves(caller: Caller, action: op.Operation | None) -> Non
             return
         case do.Pick() | do.TakeRow() | do.Wish() | do.Delegate() | do.Say() | do.TakeHint():
             is_own = action.player == caller.id
-        case do.Return() | do.StepOut() | do.Finish():
+        case do.Return() | do.StepOut() | do.Finish() | op.Speak() | op.Spoken():
             is_own = action.player == caller.id
         case do.Join() | do.Gather() | do.Leave() | op.FollowLink() | op.Decline(banned_by=None):
             is_own = action.player == caller.id

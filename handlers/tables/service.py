@@ -14,7 +14,6 @@ from engine.table.actions import (
     Leave,
     Open,
     Precondition,
-    Return,
     SetOptions,
     Stop,
 )
@@ -80,7 +79,7 @@ async def act(
     caller = await at_table(bot, key, caller)
     if key.part and isinstance(action, Join | Leave):  # A split's lobby keeps its seats.
         key, expects = key.whole, None
-    if isinstance(action, Begin | Gather | FollowLink | Join | Return | ShowLobby | Watch):
+    if isinstance(action, Begin | Gather | FollowLink | Join | ShowLobby | Watch):
         await check_admission(bot, key, caller, new_game=isinstance(action, Begin | Gather))
     call = Call(key, caller, action, expects)
     match action:

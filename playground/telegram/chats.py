@@ -53,7 +53,7 @@ class Message:
             "date": self.date,
             **self.extra,
         }
-        captioned = self.photo or self.document
+        captioned = self.photo or self.document or "voice" in self.extra
         if self.text:
             message["caption" if captioned else "text"] = self.text
         if self.entities:

@@ -12,6 +12,7 @@ from playground.telegram.wire import Json, Parameters, Upload, bad_request
 
 TAP_LIFETIME = 15
 DELETABLE_FOR = 48 * 3600
+MOST_DELETED = 100
 LARGEST_PHOTO = 10 * 2**20
 
 
@@ -35,6 +36,15 @@ def send_document(state: State, given: Parameters) -> Json:
     message.document = document
     described = {"file_name": document.name, "mime_type": document.mime_type}
     message.extra = {"document": _keep(state, document) | described}
+    return _send(state, given, message)
+
+
+def send_voice(state: State, given: Parameters) -> Json:
+    """Only by the id of a note that a person has recorded."""
+    if (voice := state.voice_notes.get(given.text("voice"))) is None:
+        raise bad_request("wrong file identifier/HTTP URL specified")
+    message = _draft(state, given, _caption(state, given), "voice notes")
+    message.extra = {"voice": voice}
     return _send(state, given, message)
 
 
@@ -65,11 +75,31 @@ def delete_message(state: State, given: Parameters) -> bool:
     message = chat.find(given.number("message_id"))
     if message is None:
         raise bad_request("message to delete not found")
+    _check_deletable(state, message)
+    state.remove(message)
+    return True
+
+
+def delete_messages(state: State, given: Parameters) -> bool:
+    """Those that are not found are passed over. One that may not be deleted fails them all."""
+    chat, ids = state.reachable_chat(given), given.nested("message_ids", list)
+    if not ids:
+        raise bad_request("message identifiers are not specified")
+    if len(ids) > MOST_DELETED:
+        raise bad_request("too many message identifiers specified")
+    found = [message for message in map(chat.find, ids) if message]
+    for message in found:
+        _check_deletable(state, message)
+    for message in found:
+        state.remove(message)
+    return True
+
+
+def _check_deletable(state: State, message: Message) -> None:
+    chat = message.chat
     allowed = message.from_bot or not isinstance(chat, Group) or chat.bot_status == "administrator"
     if not allowed or state.clock() - message.date > DELETABLE_FOR:
         raise bad_request("message can't be deleted")
-    state.remove(message)
-    return True
 
 
 def answer_callback_query(state: State, given: Parameters) -> bool:

@@ -57,6 +57,15 @@ class Person:
             self.chat.started = True
         return self._if_bot_hears("message", self._state.post(message))
 
+    def record(self, seconds: int) -> list[Json]:
+        """Send the bot a voice note."""
+        self._check_may_write(self.chat)
+        name = f"voice{len(self._state.voice_notes)}"
+        voice = {"file_id": name, "file_unique_id": name, "duration": seconds}
+        self._state.voice_notes[name] = voice
+        message = self._state.post(Message(self.chat, self.user, extra={"voice": voice}))
+        return self._state.updates("message", message.to_json())
+
     def edit(self, message: Message, text: str) -> list[Json]:
         if message.sender["id"] != self.id:
             raise ValueError("Only its sender can edit a message.")

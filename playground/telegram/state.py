@@ -66,6 +66,7 @@ class State:
         """Each person's own `user`, not a copy, so that a change of name shows everywhere."""
         self.chats: dict[int, Chat] = {}
         self.files: dict[str, Upload] = {}
+        self.voice_notes: dict[str, Json] = {}
         self.open_taps: dict[str, Tap] = {}
         self.watchers: list[Callable[[Message], None]] = []
         """Told of each message that is posted, edited or deleted."""

@@ -16,7 +16,7 @@ from handlers.chat.request import Request
 from handlers.chat.which_table import act, playing_at, tables_of, with_parts
 from handlers.messages import answers, coach
 from handlers.messages import hand as hands
-from handlers.messages.lobby import seated_line
+from handlers.messages.lobby import seated_line, start_line
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs
 from handlers.messages.story import in_brief
@@ -79,6 +79,18 @@ async def scores(request: Request) -> Reply:
         if scene.view.result and not scene.view.game:
             return game_summary(scene.voice, scene.view.result)
         return answers.scores_answer(scene.voice, _game(scene))
+
+    return await ask(request, answer)
+
+
+async def time(request: Request) -> Reply:
+    def answer(scene: Scene) -> str:
+        if scene.view.lobby and (start := start_line(scene, request.bot.now())):
+            return start
+        if _game(scene).paused:
+            return scene.voice.t("The game is paused.")
+        left = hands.time_left(scene, request.bot.now(), is_asked=True)
+        return left or scene.voice.t("No clock is running.")
 
     return await ask(request, answer)
 

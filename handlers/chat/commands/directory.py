@@ -1,4 +1,4 @@
-"""Every command, declared once. /help and Telegram's menus are made from this list, in its order.
+"""Every command, declared once. /help is made from this list, in its order.
 
 Buttons that were sent name these commands for ever, so none is renamed or removed.
 """
@@ -49,7 +49,7 @@ Handler: TypeAlias = Callable[[Request], Awaitable[Reply | None]]
 
 
 class Listed(Flag):
-    """/help's first screens, its sections, and the menus."""
+    """/help's first screens, and its sections."""
 
     WHEN_IDLE = auto()
     IN_A_LOBBY = auto()
@@ -58,12 +58,6 @@ class Listed(Flag):
     GROUP = auto()
     HOSTING = auto()
     SETTINGS = auto()
-    PRIVATE_MENU = auto()
-    GROUP_MENU = auto()
-    ADMIN_MENU = auto()
-    MENUS = PRIVATE_MENU | GROUP_MENU
-    # Any member can be a table's host, so its commands are in everyone's menu.
-    FOR_HOSTS = HOSTING | GROUP_MENU
 
 
 class Command(NamedTuple):
@@ -91,9 +85,11 @@ def summaries(voice: Voice, where: Listed, settings: Settings) -> dict[str, str]
 async def _help(request: Request) -> Reply:
     voice, settings = await voice_for(request), request.bot.settings
     if section := section_named(request.argument):
-        text = section_text(
-            voice, section, summaries(voice, _SECTIONS.get(section, Listed(0)), settings)
-        )
+        commands = summaries(voice, _SECTIONS.get(section, Listed(0)), settings)
+        stages = [table.stage for table in playing_at(request, await tables_of(request))]
+        if stages and all(stage and stage.options.timer for stage in stages):
+            commands.pop("skip", None)
+        text = section_text(voice, section, commands)
     else:
         tables = playing_at(request, await tables_of(request))
         in_game, in_lobby = any(t.hand for t in tables), any(t.lobby for t in tables)
@@ -130,27 +126,27 @@ COMMANDS = {
     "new": Command(
         lobby.new,
         lambda v: v.t("Open a new game"),
-        L.WHEN_IDLE | L.GROUP | L.MENUS,
+        L.WHEN_IDLE | L.GROUP,
         purpose=Purpose.STARTING_AFRESH,
     ),
     "invite": Command(
         invite.invite,
         lambda v: v.t("Play with friends, by a link"),
-        L.WHEN_IDLE | L.PLAYING | L.PRIVATE_MENU,
+        L.WHEN_IDLE | L.PLAYING,
         privately,
     ),
     "find": Command(
         find.find,
         lambda v: v.t("Play with strangers, who see only your first name"),
-        L.WHEN_IDLE | L.PLAYING | L.PRIVATE_MENU,
+        L.WHEN_IDLE | L.PLAYING,
         privately,
         is_on=lambda settings: settings.seats_strangers,
     ),
-    "join": Command(join.join, lambda v: v.t("Take a seat"), L.GROUP | L.GROUP_MENU),
+    "join": Command(join.join, lambda v: v.t("Take a seat"), L.GROUP),
     "again": Command(
         lobby.again,
         lambda v: v.t("A rematch with the same options"),
-        L.GROUP | L.GROUP_MENU,
+        L.GROUP,
         purpose=Purpose.STARTING_AFRESH,
     ),
     "lobby": Command(
@@ -171,140 +167,136 @@ COMMANDS = {
     "finish": Command(
         ending.finish,
         lambda v: v.t("Ask that this round be the last"),
-        L.IN_A_GAME | L.PLAYING | L.GROUP_MENU,
+        L.IN_A_GAME | L.PLAYING,
     ),
     "hand": Command(
         ask.hand,
         lambda v: v.t("Your hand again"),
-        L.IN_A_GAME | L.PLAYING | L.PRIVATE_MENU,
+        L.IN_A_GAME | L.PLAYING,
         privately,
     ),
-    "rows": Command(ask.rows, lambda v: v.t("All four rows"), L.IN_A_GAME | L.PLAYING | L.MENUS),
+    "rows": Command(ask.rows, lambda v: v.t("All four rows"), L.IN_A_GAME | L.PLAYING),
     "row": Command(ask.row, lambda v: v.t("One row, by its number"), L.PLAYING),
     "ducks": Command(ask.ducks, lambda v: v.t("The ducks on a card"), L.PLAYING),
     "who": Command(
         ask.who,
         lambda v: v.t("Who has and has not picked"),
-        L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING | L.MENUS,
+        L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING,
     ),
     "scores": Command(
         ask.scores,
         lambda v: v.t("Ducks this round and in all"),
-        L.IN_A_GAME | L.PLAYING | L.MENUS,
+        L.IN_A_GAME | L.PLAYING,
     ),
-    "last": Command(ask.last, lambda v: v.t("The whole last turn"), L.PLAYING | L.PRIVATE_MENU),
-    "cards": Command(
-        ask.cards, lambda v: v.t("The cards not yet seen this round"), L.PLAYING | L.PRIVATE_MENU
-    ),
-    "hint": Command(
-        ask.hint, lambda v: v.t("The computer's advice"), L.PLAYING | L.PRIVATE_MENU, privately
-    ),
+    "time": Command(ask.time, lambda v: v.t("The time left"), L.PLAYING),
+    "last": Command(ask.last, lambda v: v.t("The whole last turn"), L.PLAYING),
+    "cards": Command(ask.cards, lambda v: v.t("The cards not yet seen this round"), L.PLAYING),
+    "hint": Command(ask.hint, lambda v: v.t("The computer's advice"), L.PLAYING, privately),
     "review": Command(
         stats.review,
         lambda v: v.t("Your costliest picks of the last round"),
-        L.PLAYING | L.PRIVATE_MENU,
+        L.PLAYING,
         privately,
     ),
     "say": Command(
         say.say,
-        lambda v: v.t("A short phrase to your table"),
-        L.PLAYING | L.PRIVATE_MENU,
+        lambda v: v.t("A phrase to your table, or among friends your own words"),
+        L.PLAYING,
         privately,
     ),
+    "send": Command(say.send, in_group=privately),
     "watch": Command(
         watch.watch,
         lambda v: v.t("Follow the game in your private chat"),
-        L.GROUP | L.GROUP_MENU,
+        L.GROUP,
     ),
     "leave": Command(
         join.leave,
         lambda v: v.t("Give up your seat"),
-        L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING | L.MENUS,
+        L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING,
         purpose=Purpose.LEAVING,
     ),
     # Between games
     "notify": Command(
         notify.notify,
         lambda v: v.t("Hear of the next game, or with always, of every game"),
-        L.GROUP | L.GROUP_MENU,
+        L.GROUP,
     ),
-    "top": Command(stats.top, lambda v: v.t("The group's best players"), L.GROUP | L.GROUP_MENU),
+    "top": Command(stats.top, lambda v: v.t("The group's records and season"), L.GROUP),
     "season": Command(
         season.season,
         lambda v: v.t("The season's standings. Admins add start or end"),
-        L.GROUP | L.GROUP_MENU,
+        L.GROUP,
     ),
     "results": Command(
         season.results, lambda v: v.t("The season's games, for a spreadsheet"), L.GROUP
     ),
     "record": Command(stats.record, lambda v: v.t("The last round as a file"), L.GROUP),
     # Running the table
-    "begin": Command(host.begin, lambda v: v.t("Deal the cards"), L.IN_A_LOBBY | L.FOR_HOSTS),
+    "begin": Command(host.begin, lambda v: v.t("Deal the cards"), L.IN_A_LOBBY | L.HOSTING),
     "quick": Command(host.quick, lambda v: v.t("Deal a quick game of one round"), L.HOSTING),
     "bot": Command(
         host.add_computer,
         lambda v: v.t("Seat a computer player: easy, normal or hard"),
-        L.IN_A_LOBBY | L.FOR_HOSTS,
+        L.IN_A_LOBBY | L.HOSTING,
     ),
     "options": Command(
         options.options,
         lambda v: v.t("Show or change the options"),
-        L.IN_A_LOBBY | L.HOSTING | L.SETTINGS | L.MENUS,
+        L.IN_A_LOBBY | L.HOSTING | L.SETTINGS,
     ),
     "set": Command(options.set_options),
     "panel": Command(options.panel),
     "menu": Command(host.menu),
-    "skip": Command(host.skip, lambda v: v.t("Stop waiting, when the timer is off"), L.FOR_HOSTS),
-    "pause": Command(host.pause, lambda v: v.t("Pause the game"), L.FOR_HOSTS),
-    "resume": Command(host.resume, lambda v: v.t("Go on after a pause"), L.FOR_HOSTS),
-    "kick": Command(host.kick, lambda v: v.t("Remove a player"), L.FOR_HOSTS),
-    "host": Command(host.hand_over, lambda v: v.t("Make another player the host"), L.FOR_HOSTS),
+    "skip": Command(host.skip, lambda v: v.t("Stop waiting, when the timer is off"), L.HOSTING),
+    "pause": Command(host.pause, lambda v: v.t("Pause the game"), L.HOSTING),
+    "resume": Command(host.resume, lambda v: v.t("Go on after a pause"), L.HOSTING),
+    "kick": Command(host.kick, lambda v: v.t("Remove a player"), L.HOSTING),
+    "host": Command(host.hand_over, lambda v: v.t("Make another player the host"), L.HOSTING),
     "stop": Command(
         ending.stop,
         lambda v: v.t("End the game with no winner"),
-        L.FOR_HOSTS,
+        L.HOSTING,
         purpose=Purpose.LEAVING,
     ),
     "ban": Command(
         ban.ban,
         lambda v: v.t("Keep someone out of the group's games"),
-        L.HOSTING | L.ADMIN_MENU,
+        L.HOSTING,
     ),
-    "unban": Command(ban.unban, lambda v: v.t("Lift a ban"), L.HOSTING | L.ADMIN_MENU),
+    "unban": Command(ban.unban, lambda v: v.t("Lift a ban"), L.HOSTING),
     "settings": Command(
         options.options,
         lambda v: v.t("Who may open games in the group, and where"),
-        L.HOSTING | L.ADMIN_MENU,
+        L.HOSTING,
         group_settings.settings,
     ),
     # One's own
-    "stats": Command(
-        stats.stats, lambda v: v.t("Your record"), L.WHEN_IDLE | L.SETTINGS | L.PRIVATE_MENU
-    ),
+    "stats": Command(stats.stats, lambda v: v.t("Your record"), L.WHEN_IDLE | L.SETTINGS),
     "reader": Command(
         settings.reader,
         lambda v: v.t("Screen-reader mode: on, off or brief"),
-        L.WHEN_IDLE | L.SETTINGS | L.PRIVATE_MENU,
+        L.WHEN_IDLE | L.SETTINGS,
         privately,
         visits_itself=True,
     ),
     "language": Command(
         settings.language,
         lambda v: v.t("Change the language"),
-        L.WHEN_IDLE | L.SETTINGS | L.PRIVATE_MENU | L.ADMIN_MENU,
+        L.WHEN_IDLE | L.SETTINGS,
         group_settings.language,
         visits_itself=True,
     ),
     "rules": Command(
         guide.rules,
         lambda v: v.t("The rules, with an example"),
-        L.WHEN_IDLE | L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING | L.MENUS,
+        L.WHEN_IDLE | L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING,
         privately,
     ),
     "privacy": Command(
         privacy.privacy,
-        lambda v: v.t("What is stored, why, and for how long"),
-        L.SETTINGS | L.PRIVATE_MENU,
+        lambda v: v.t("Your data: see it, or erase it"),
+        L.SETTINGS,
         privately,
     ),
     "mydata": Command(privacy.my_data, lambda v: v.t("Your data as a file"), L.SETTINGS, privately),
@@ -316,5 +308,5 @@ COMMANDS = {
         purpose=Purpose.LEAVING,
         resumes=True,
     ),
-    "help": Command(_help, lambda v: v.t("What you can do now"), L.MENUS, privately),
+    "help": Command(_help, lambda v: v.t("What you can do now"), in_group=privately),
 }

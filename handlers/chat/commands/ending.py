@@ -4,9 +4,15 @@ from engine.table.actions import Finish, Stop
 from engine.table.refusals import Refusal, Why
 from handlers.chat.host_rights import act_as_host, hosted_table
 from handlers.chat.parse import typed
-from handlers.chat.replies import Manner, Reply, voice_for
+from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, choose_table, in_order, tables_played, why_no_game
+from handlers.chat.yes_or_no import remember
+from handlers.messages.buttons import Label
+from handlers.messages.controls import stop_warning
+from handlers.messages.scene import Scene
+from handlers.messages.speech.voice import lines
+from handlers.tables.service import look
 
 
 async def finish(request: Request) -> Reply:
@@ -38,4 +44,22 @@ async def finish(request: Request) -> Reply:
 
 
 async def stop(request: Request) -> None:
-    await act_as_host(request, await hosted_table(request, numbered=True, ends_game=True), Stop)
+    key = await hosted_table(request, numbered=True, ends_game=True)
+    if request.argument == "ask":
+        scene = await scene_for(
+            request, await look(request.bot, key, request.caller), for_chat=True
+        )
+        if stage := scene.view.stage:
+            raise await _asking_first(request, scene, stage.id)
+    await act_as_host(request, key, Stop)
+
+
+async def _asking_first(request: Request, scene: Scene, game: int) -> EarlyReply:
+    voice, has_begun = scene.voice, scene.view.lobby is None
+    if not request.in_group:
+        await remember(request, "stop", "", game)
+    text = lines(stop_warning(voice, has_begun=has_begun), voice.t("To stop it, send /stop."))
+    pause = [scene.game_button(Label.PAUSE)] if has_begun else []
+    return EarlyReply(
+        voice, text, [[*pause, scene.game_button(Label.STOP_THE_GAME, style="danger")]]
+    )

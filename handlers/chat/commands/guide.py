@@ -1,6 +1,7 @@
 """Finding one's way: the welcome, /rules, and what is said when nothing else fits."""
 
 from engine.options import Options
+from handlers.chat.commands import say
 from handlers.chat.commands.invite import follow_link
 from handlers.chat.commands.join import arrival_reply, join_from_outside
 from handlers.chat.parse.typed import LONGEST_INPUT
@@ -85,11 +86,16 @@ async def not_understood(request: Request) -> Reply | None:
         return await arrival_reply(request)  # They were told that any message would do.
     voice = await voice_for(request)
     games = [table.game for table in playing_at(request, await tables_of(request)) if table.game]
+    text = ""
     if any(game.chooser == request.sender.id for game in games):
         text = voice.t("Which row? Type take and its number, like take 2.")
     elif any(game.cards_left for game in games):
         text = how_to_draft(voice)
-    elif games:
+    if to_send := await say.offer(request, text):
+        return to_send
+    if text:
+        return Reply(voice, text)
+    if games:
         text = voice.t(
             "What did you mean? Type one card's number to play it. "
             "/hand shows your cards, /leave gives up your seat, and /help lists the rest."

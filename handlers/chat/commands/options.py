@@ -13,10 +13,13 @@ from handlers.chat.request import Request
 from handlers.chat.which_table import playing_at, tables_of
 from handlers.messages.buttons import Label
 from handlers.messages.lobby import players_expected, start_line
-from handlers.messages.options import option_help, option_labels, option_lines
+from handlers.messages.options import option_buttons, option_help, option_labels, option_lines
 from handlers.messages.preferences import preferences, preferences_keyboard
 from handlers.messages.speech.voice import bold, lines
+from handlers.messages.talk import talk_setting
+from handlers.stored.stored_table import Panel
 from handlers.tables.changes.operations import ShowOptions
+from handlers.tables.service import look
 from handlers.venues import TableKey
 
 
@@ -30,7 +33,9 @@ async def options(request: Request) -> Reply | None:
         shown = stage.options if stage else (await request.lookups.home()).group.options
         players = players_expected(await scene_for(request, tables[0]))
         return Reply(voice, f"{option_lines(voice, shown, players)}\n\n{how}")
-    parts = [preferences(voice)]
+    hears = (await request.lookups.profile()).hears_talk
+    has_talk = not hears or any(table.company for table in tables)
+    parts = [lines(preferences(voice), talk_setting(voice, hears=hears) if has_talk else "")]
     for table in playing_at(request, tables):
         scene = await scene_for(request, table)
         if table.stage:
@@ -69,14 +74,22 @@ async def _table_to_set(request: Request) -> TableKey:
 
 
 async def panel(request: Request) -> Reply | None:
-    """Show or hide the options' buttons on the lobby."""
-    showing, key = request.argument == "on", await hosted_table(request, is_lobby)
-    outcome = await act_as_host(request, key, lambda by: ShowOptions(by, showing))
+    """Show one of the options' screens on the lobby, or none. A game has only the timer's."""
+    wanted = Panel(request.argument) if request.argument in list(Panel) else Panel.CLOSED
+    key = await _table_to_set(request)
+    scene = await scene_for(request, await look(request.bot, key, request.caller), for_chat=True)
+    if wanted is Panel.TIMER and (game := scene.view.game or scene.view.split):
+        question = scene.voice.t("Which timer? Tap one, or send /options timer=2m.")
+        keyboard = option_buttons(scene, game.options, wanted)
+        return Reply(scene.voice, question, Manner.MESSAGE, keyboard)
+    outcome = await act_as_host(request, key, lambda by: ShowOptions(by, wanted))
     voice = await voice_for(request, outcome.view)
-    # An edit makes no sound.
-    heard = voice.t("The options are now buttons on the lobby's message.")
-    hidden = voice.t("The options' buttons are put away.")
-    return Reply(voice, heard if showing else hidden) if voice.reader or not request.tap else None
+    text = voice.t("The options are now buttons on the lobby's message.")
+    if wanted is Panel.CLOSED:
+        text = voice.t("The options' buttons are put away.")
+    return (
+        Reply(voice, text) if voice.reader or not request.tap else None
+    )  # An edit makes no sound.
 
 
 async def typed_changes(request: Request) -> Changes:

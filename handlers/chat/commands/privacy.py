@@ -85,7 +85,7 @@ async def _is_erased(request: Request, profile: Profile) -> bool:
 
 async def privacy(request: Request) -> Reply:
     voice = await voice_for(request)
-    buttons = [Label.MY_DATA.button(voice), Label.FORGET_ME.button(voice)]
+    buttons = [label.button(voice) for label in (Label.MY_RECORD, Label.MY_DATA, Label.FORGET_ME)]
     return Reply(voice, _policy(voice), Manner.MESSAGE, [buttons])
 
 
@@ -104,14 +104,14 @@ def _policy(voice: Voice) -> str:
             bold(t("What I store, why, and for how long")),
             t(
                 "To run a game: your Telegram id, name, language and cards, "
-                "until 30 days after the table's last use."
+                "until 30 days after the table's last use. A paused game stays in use for 90."
             ),
             t("For your settings and /notify: what you have chosen, until you erase it."),
             t("For /stats, /top and seasons: your name and results, until you erase them."),
             t("To tell you from a namesake: your surname, and a code made from your username."),
             t("If a group bans you: your name, for its admins."),
             t("A log of games and errors, with neither your name nor your id, often for 30 days."),
-            t("I keep no message once I have answered it, and no phone number."),
+            t("I keep no message once I have answered or passed it on, and no phone number."),
         ),
         lines(
             t("Other players see your name and results. Strangers see only your first name."),

@@ -9,6 +9,7 @@ from handlers.chat.parse import typed
 from handlers.chat.parse.vocabulary import in_english, language_named
 from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, send_here, voice_for
 from handlers.chat.request import Request
+from handlers.messages.buttons import Label
 from handlers.messages.preferences import (
     language_keyboard,
     language_question,
@@ -16,6 +17,7 @@ from handlers.messages.preferences import (
     reader_text,
 )
 from handlers.messages.speech.voice import Voice
+from handlers.messages.talk import talk_setting
 from handlers.stored.once import once
 from handlers.stored.profile import Profile
 
@@ -40,6 +42,16 @@ async def pictures(request: Request, value: str) -> Reply | None:
         voice = await voice_for(request)
         raise EarlyReply(voice, pictures_text(voice))
     return await _set(request, lambda old: replace(old, pictures=wanted), pictures_text)
+
+
+async def talk(request: Request, *, hears: bool) -> Reply:
+    await request.lookups.update_profile(
+        once(request.id, lambda old: replace(old, hears_talk=hears))
+    )
+    await request.lookups.visit_tables(request.caller)
+    voice = await voice_for(request)
+    undo = [] if hears else [[Label.HEAR_TALK.button(voice)]]
+    return Reply(voice, talk_setting(voice, hears=hears), Manner.MESSAGE, undo)
 
 
 async def language(request: Request) -> Reply | None:

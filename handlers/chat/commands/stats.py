@@ -6,11 +6,14 @@ from engine.record import record_of
 from handlers.chat.replies import Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import tables_of, tables_played
+from handlers.messages.buttons import Label
+from handlers.messages.season import season_leaders
 from handlers.messages.speech.names import labels_of
-from handlers.messages.speech.voice import Voice, lines
+from handlers.messages.speech.voice import Voice, lines, paragraphs
 from handlers.messages.stats import league_text, progress_lines, rank_line, stats_text
 from handlers.stored.league import League, Member, Members, edit_pages, members_of
 from handlers.stored.retry import persist
+from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
 from handlers.tables.outcome import TableView
 from infra.wakeups import Wakeup
@@ -58,10 +61,13 @@ async def top(request: Request) -> Reply:
     for home, title in list(titles.items())[-MOST_LEAGUES:]:
         league = await _league(request, home)
         own = rank_line(voice, league, request.sender.id, _label(request, voice, league))
-        leagues.append(lines(league_text(voice, title, league), own))
+        season = (await SEASONS.get(request.bot, home)).labelled(labels_of(league))
+        best = lines(league_text(voice, title, league), own)
+        leagues.append(paragraphs(best, season_leaders(voice, season)))
     if len(titles) > MOST_LEAGUES:
         leagues.append(voice.t("For your other groups, send /top@{bot} there.", bot=voice.bot_name))
-    return Reply(voice, "\n\n".join(leagues), Manner.MESSAGE)
+    more = [Label.MY_RECORD.button(voice), Label.SEASON.button(voice)]
+    return Reply(voice, "\n\n".join(leagues), Manner.MESSAGE, [more])
 
 
 async def record(request: Request) -> Reply:

@@ -14,7 +14,7 @@ from handlers.languages import ENGLISH, nearest_language
 from handlers.messages.buttons import ButtonData
 from handlers.messages.speech.names import clean_name, handle_of
 from handlers.stored.once import RequestId
-from infra.telegram import Address
+from infra.telegram import Address, words_of
 
 NOT_UNDERSTOOD = "?"
 FORWARDED = "»"
@@ -54,6 +54,7 @@ def from_message(bot: Bot, request_id: RequestId, message: telegram.Message) -> 
     return replace(
         request,
         mentioned=next((sender_of(user) for user in mentions if not user.is_bot), None),
+        words=words_of(message),
         command=command,
         argument=TOO_LONG if read and len(text) > LONGEST_INPUT else argument,
         replied_to=sender_of(author) if author and not author.is_bot else None,
@@ -65,7 +66,8 @@ def _is_an_order(read: Typed, text: str) -> bool:
     if read.command == "set":
         return "=" in text or are_valid_options(text)
     is_a_level = read.command == "begin" and read.argument
-    return read.command != "say" and not is_a_level and button_named(text) is not None
+    is_named = button_named(text) or typed.order_in(text)
+    return read.command not in ("say", "yes") and not is_a_level and is_named is not None
 
 
 def names_another_bot(bot: Bot, message: telegram.Message) -> bool:
@@ -78,7 +80,8 @@ def _read(message: telegram.Message) -> Typed | None:
     start = (message.text or message.caption or "")[:LONGEST_INPUT]
     if read := typed.read(start):
         return read
-    return button_named(start) or (Typed("set", start) if sets_an_option(start) else None)
+    option = Typed("set", start) if sets_an_option(start) else None
+    return button_named(start) or typed.order_in(start) or option
 
 
 def bare_request(bot: Bot, request_id: RequestId, message: telegram.Message) -> Request | None:

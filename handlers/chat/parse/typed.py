@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from engine.cards import HIGHEST_CARD, ROW_COUNT
 from engine.rows import FULL_ROW
-from handlers.chat.parse.vocabulary import ALONE, SWITCHES, command_before_a_number, voices
+from handlers.chat.parse.vocabulary import ALONE, ORDERS, SWITCHES, command_before_a_number, voices
 from handlers.languages import languages
 from handlers.messages.buttons import Label
 from handlers.messages.hand import card_with_ducks, row_label, tie_label
 from handlers.messages.help import section_titles
+from handlers.messages.length import lengths
 from handlers.messages.phrases import phrases
 from handlers.messages.preferences import language_label
 from handlers.messages.season import PAGE, earlier_results, page_label
@@ -89,8 +90,16 @@ def button_named(text: str) -> Typed | None:
     return found
 
 
+def order_in(text: str) -> Typed | None:
+    """A plain word such as "start". Like a button's words, it is no order if it is a question."""
+    meaning = None if re.search("[?¿؟]", text) else ORDERS.meanings.get(normal(text))
+    return Typed(*meaning.partition(" ")[::2]) if meaning else None
+
+
 def _numbered(text: str) -> Typed | None:
-    """A button with a number: a season's, or a listener's for a card or a row."""
+    """A button with a number: a length's, a season's, or a listener's for a card or a row."""
+    if (length := _by_label().get(text.partition(":")[0].lstrip("✓"))) and length.command == "set":
+        return length
     first = re.search("[0-9]+", text)
     number = int(first[0]) if first else 0
     if any(text == run_together(earlier_results(voice, number)) for voice in voices()):
@@ -127,6 +136,7 @@ def labelled(voice: Voice) -> list[tuple[str, str]]:
     """Each button's words, and the command that does the same."""
     return [
         *((label.text(voice), label.meaning) for label in Label),
+        *((length.name, f"set {length.argument}") for length in lengths(voice)),
         *((title, f"help {section}") for section, title in section_titles(voice).items()),
         *((words, f"say {phrase.value}") for phrase, words in phrases(voice).items()),
         *((page_label(voice, page), f"season {page}") for page in range(2, _MOST_PAGES)),

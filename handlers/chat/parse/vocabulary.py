@@ -59,7 +59,7 @@ def _alone(voice: Voice) -> dict[str, str]:
     """Keys, and words that can only be questions."""
     t, key = voice.t, _keys(voice)
     return {
-        # Translators: this and the next eight ask for something when typed alone. Like every
+        # Translators: this and the next nine ask for something when typed alone. Like every
         # list of typed words, each may hold several, with | between. No word may stand in two.
         "rows": "|".join((key["V"], t("rows"))),
         "who": "|".join((key["T"], t("who"))),
@@ -70,6 +70,20 @@ def _alone(voice: Voice) -> dict[str, str]:
         "hint": t("hint"),
         "help": t("help"),
         "rules": t("rules"),
+        "time": t("time|time left|how long|how much time|how much time is left"),
+    }
+
+
+def _orders(voice: Voice) -> dict[str, str]:
+    """Beside the buttons' own words. "Stop" may mean only "wait", so it asks first."""
+    t = voice.t
+    return {
+        # Translators: this and the next four are what people type to the bot with no command.
+        "begin": t("begin|deal|go|let's go|let's play"),
+        "stop ask": t("stop|end the game"),
+        "resume": t("continue|go on"),
+        "back": t("back|I'm back"),
+        "finish": t("finish|last round"),
     }
 
 
@@ -163,6 +177,7 @@ def _option_words(voice: Voice) -> dict[str, str]:
 
 
 ALONE = Vocabulary(_alone)
+ORDERS = Vocabulary(_orders)
 BEFORE_A_NUMBER = Vocabulary(_before_a_number)
 SWITCHES = Vocabulary(_switches)
 UNITS = Vocabulary(_units)

@@ -65,6 +65,7 @@
  * @property {Button[]} buttons
  * @property {Button[]} extras
  * @property {Button[]} phrases
+ * @property {boolean} mayTalk
  * @property {boolean} mayHint
  * @property {News[]} news
  * @property {number} confirm
@@ -75,7 +76,8 @@
  * @typedef {{kind: "advice", text: string, game: number, prompt: number}} Advice
  * @typedef {{kind: "moved", table: string}} Moved
  * @typedef {{kind: "shut", text: string}} Shut
- * @typedef {View | Note | Advice | Moved | Shut} Frame
+ * @typedef {{kind: "talk", text: string}} Talk
+ * @typedef {View | Note | Advice | Talk | Moved | Shut} Frame
  */
 
 export {};

@@ -12,7 +12,7 @@ import { prefersStillness, replayLastTurn, reveal, skipReveal } from "./reveal.j
 import { closeSheet, drawTools, openSheet } from "./sheets.js";
 import { Connection } from "./socket.js";
 import { defaultSounds, soundsAreOn, toggleSounds } from "./sounds.js";
-import { announce, answer, hideToast, toast } from "./speech.js";
+import { announce, answer, hideToast, overhear, toast } from "./speech.js";
 import { haptic, joinTelegram, launch, launchedFor, openInTelegram } from "./telegram.js";
 import { filled, speakLanguage, words } from "./words.js";
 
@@ -34,6 +34,7 @@ function receive(frame) {
   if (frame.kind === "view") void show(frame);
   if (frame.kind === "advice") advice = frame;
   if (frame.kind === "advice" && isCurrent(frame)) toast(frame.text);
+  if (frame.kind === "talk") overhear(frame.text);
   if (frame.kind === "note") {
     moves.settle(frame.move);
     toast(frame.text);
@@ -193,6 +194,15 @@ find("#table").addEventListener("keydown", (event) => {
 });
 for (const event of ["pointerover", "pointerout", "focusin", "focusout"])
   find("#hand").addEventListener(event, previewLanding);
+find("#talk").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const field = /** @type {HTMLInputElement} */ (find("#talk input"));
+  if (!view || !field.value.trim()) return;
+  request({ kind: "press", command: "say", text: field.value }, view);
+  if (!connection.isOnline) return;
+  field.value = "";
+  closeSheet();
+});
 find("#retry").onclick = () => {
   showNotice(words.connecting, false);
   connection.open();

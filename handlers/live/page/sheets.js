@@ -21,7 +21,7 @@ export function drawTools(view) {
     last: view.turns.length > 0,
     unseen: Boolean(view.facts.unseen),
     hint: view.mayHint,
-    say: view.phrases.length > 0,
+    say: view.phrases.length > 0 || view.mayTalk,
     more: true,
   };
   const names = Object.entries(offered).flatMap(([name, isOffered]) => (isOffered ? [name] : []));
@@ -38,11 +38,13 @@ export function drawTools(view) {
 export function openSheet(name, view) {
   setText(find("#sheet-title"), words[nameIn(view, name)]);
   find("#sheet-body").replaceChildren(...contentOf(name, view));
+  find("#talk").hidden = !(name === "say" && view.mayTalk);
+  find("#sheet-body").hidden = name === "say" && !view.phrases.length;
   if (!sheet.open) sheet.showModal();
   find("#sheet-title").focus();
   // Orca misses the first move, since what had the focus has just become inert.
   setTimeout(() => {
-    const first = find("#sheet-body :is(p, button)");
+    const first = find("#sheet-body :is(p, button), #talk:not([hidden]) input");
     if (!first || document.activeElement !== find("#sheet-title")) return;
     if (first.matches("p")) first.tabIndex = -1;
     first.focus({ preventScroll: true });

@@ -35,8 +35,22 @@ export function answer(text) {
  * @param {string} text
  */
 export function toast(text) {
-  const shown = find("#toast");
   answer(text);
+  showToast(text);
+}
+
+/**
+ * A friend's words interrupt nothing, and can be read back.
+ * @param {string} text
+ */
+export function overhear(text) {
+  announce(text);
+  showToast(text);
+}
+
+/** @param {string} text */
+function showToast(text) {
+  const shown = find("#toast");
   setText(shown, text || words.nothing);
   shown.hidden = false;
   clearTimeout(toastTimer);

@@ -4,6 +4,7 @@ from engine.players import is_person
 from engine.table.views import Ask, GameView, LobbyView
 from handlers.messages.buttons import Label
 from handlers.messages.controls import share_button
+from handlers.messages.length import length_choices
 from handlers.messages.options import spelled, table_options
 from handlers.messages.page.frames import Button
 from handlers.messages.phrases import phrases
@@ -69,9 +70,14 @@ def phrase_buttons(scene: Scene, game: GameView) -> list[Button]:
 def _in_lobby(scene: Scene, lobby: LobbyView) -> list[Button]:
     door, start = scene.venue.door, _button(scene, Label.START, is_primary=True)
     computers = sum(not is_person(player) for player in lobby.players)
+    lengths = [
+        Button(label, "set", argument)
+        for label, argument, is_chosen in length_choices(scene, lobby)
+        if not is_chosen
+    ]
     if door is Door.NONE:
         levels = [_button(scene, level) for level in (Label.EASY, Label.NORMAL, Label.HARD)]
-        return [start, *levels] if computers else levels
+        return [*lengths, *[start] * bool(computers), *levels]
     if not scene.view.has_seat(scene.voice.listener or 0):
         return [_button(scene, Label.JOIN, is_primary=True)]
     if door is Door.SEARCH:
@@ -85,7 +91,7 @@ def _in_lobby(scene: Scene, lobby: LobbyView) -> list[Button]:
     link = share_button(scene) if door is Door.LINK else None
     share = [Button(link.label, SHARE, link.url or "")] if link else []
     has_room = len(lobby.players) < lobby.most_players
-    return [start, *share, *[add] * has_room, _button(scene, Label.LEAVE)]
+    return [start, *share, *lengths, *[add] * has_room, _button(scene, Label.LEAVE)]
 
 
 def _button(scene: Scene, label: Label, *, is_primary: bool = False) -> Button:

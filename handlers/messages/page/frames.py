@@ -154,6 +154,7 @@ class View(_Frame, frozen=True, kw_only=True):
     extras: list[Button] = []
     """Those that are seldom needed."""
     phrases: list[Button] = []
+    may_talk: bool = False
     may_hint: bool = False
     news: list[News] = []
     confirm: int = 0
@@ -174,6 +175,10 @@ class Advice(_Frame, frozen=True):
     prompt: int
 
 
+class Talk(_Frame, frozen=True):
+    text: str
+
+
 class Moved(_Frame, frozen=True):
     table: str
 
@@ -184,7 +189,7 @@ class Shut(_Frame, frozen=True):
     text: str
 
 
-Frame: TypeAlias = View | Note | Advice | Moved | Shut
+Frame: TypeAlias = View | Note | Advice | Talk | Moved | Shut
 
 
 def encode(frame: Frame) -> str:

@@ -9,6 +9,7 @@ from engine.options import Helpers
 from engine.table.events import GameEnded
 from engine.table.views import Ask, GameView, LobbyView
 from handlers.messages import answers, hand
+from handlers.messages.length import length_lines
 from handlers.messages.lobby import players_count, players_expected, seated_line
 from handlers.messages.options import option_lines
 from handlers.messages.page import buttons, cards, news, seats
@@ -40,6 +41,7 @@ def page_view(
     *,
     must_confirm: bool,
     watches: bool,
+    may_talk: bool,
 ) -> View:
     voice, view = scene.voice, scene.view
     scores = view.game.scores if view.game else view.result.standings if view.result else ()
@@ -56,6 +58,7 @@ def page_view(
         game=view.stage.id if view.stage else None,
         turns=latest_turns(view, seated) if seated else [],
         buttons=buttons.main_buttons(scene, watches=watches),
+        may_talk=may_talk,
         news=news.told(scene, pending, seated),
         confirm=pending[-1].number if must_confirm else 0,
     )
@@ -89,7 +92,9 @@ def _in_lobby(frame: View, scene: Scene, lobby: LobbyView, now: float) -> View:
         status=plain(status),
         seconds_left=lobby.deals_at and lobby.deals_at - now,
         seats=seats.in_lobby(voice, lobby),
-        details=plain(lines(options, waiting if lobby.waiting else "")).splitlines(),
+        details=plain(
+            lines(options, length_lines(scene, lobby), waiting if lobby.waiting else "")
+        ).splitlines(),
         facts=Facts(who=plain(seated_line(scene))),
     )
 

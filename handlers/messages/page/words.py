@@ -35,6 +35,8 @@ def page_words(voice: Voice) -> dict[str, str]:
         "holdingsTool": t("Hands"),
         "hint": Label.HINT.text(voice),
         "say": Label.SAY.text(voice),
+        "yourWords": t("Your own words"),
+        "send": Label.SEND_IT.text(voice),
         "rules": Label.RULES.text(voice),
         "more": t("More"),
         "skip": t("Skip"),

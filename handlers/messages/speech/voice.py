@@ -96,6 +96,10 @@ class Voice:
         text = self.legible(text)
         return self._isolated(inert(text)) if text else ""
 
+    def as_text(self, text: str) -> str:
+        """A user's words, whole, with no link or command in them."""
+        return self._isolated(inert(text))
+
     def quote_name(self, name: str) -> str:
         return self.quote(name) or self.t("Player")
 

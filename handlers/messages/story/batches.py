@@ -1,21 +1,32 @@
 """Packing the texts of several events into as few messages as Telegram allows."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from engine.cards import Cards
 from engine.options import Board, Options
+from engine.players import is_person
 from engine.rows import Rows
-from engine.table.events import RoundDealt, TurnPlayed
+from engine.table.events import GameEnded, RoundDealt, TurnPlayed
+from engine.table.views import View
 from handlers.messages.speech.voice import Voice, shown_length
 from infra.telegram import LONGEST_TEXT, Keyboard, Message
 
 
-class Picture(NamedTuple):
+class Pond(NamedTuple):
     rows: Rows
     fresh: Cards
     """The cards that have just been placed."""
     grows_left: bool = False
+
+
+class Podium(NamedTuple):
+    best: tuple[tuple[int, int], ...]
+    """The place and the ducks of the first few."""
+
+
+Picture: TypeAlias = Pond | Podium
+ON_THE_PODIUM = 3
 
 
 # Room for the heading that names the table.
@@ -42,10 +53,20 @@ def picture_of(event: object) -> Picture | None:
     match event:
         case TurnPlayed(options=Options(board=Board.PICTURE)):
             fresh = tuple(play.placement.card for play in event.plays)
-            return Picture(event.rows, fresh, event.options.rules.placing.grows_left)
+            return Pond(event.rows, fresh, event.options.rules.placing.grows_left)
         case RoundDealt(options=Options(board=Board.PICTURE)):
-            return Picture(event.rows, (), event.options.rules.placing.grows_left)
+            return Pond(event.rows, (), event.options.rules.placing.grows_left)
     return None
+
+
+def podium_of(event: object, view: View) -> Podium | None:
+    """Only for a game that a person has won."""
+    if not isinstance(event, GameEnded) or (view.last_options or Options()).board is Board.TEXT:
+        return None
+    if not any(each.won and is_person(each.player) for each in event.standings):
+        return None
+    stayed = [each for each in event.standings if not each.left][:ON_THE_PODIUM]
+    return Podium(tuple((each.place, each.total) for each in stayed))
 
 
 def split(voice: Voice, passages: Iterable[Passage]) -> list[list[Passage]]:

@@ -1,6 +1,7 @@
 """The group's story of the game. Reports that had to wait are told together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from engine.options import Helpers, Reports
 from engine.table import events as news
@@ -12,7 +13,16 @@ from handlers.messages.options import unusual_rules
 from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs, shown_length
-from handlers.messages.story.batches import Outgoing, Passage, picture_of, split, wrap
+from handlers.messages.story.batches import (
+    Outgoing,
+    Passage,
+    Picture,
+    Podium,
+    picture_of,
+    podium_of,
+    split,
+    wrap,
+)
 from handlers.messages.story.notices import notice
 from handlers.messages.story.of_a_club import split_keyboard
 from handlers.messages.table import (
@@ -27,30 +37,58 @@ from handlers.messages.table import (
     turn_title,
     why_a_row,
 )
-from handlers.stored.stored_table import PendingEvent, Unconfirmed, Watching
+from handlers.stored.stored_table import (
+    Missed,
+    News,
+    PendingEvent,
+    SeasonOver,
+    Unconfirmed,
+    Watching,
+)
 from infra.telegram import LONGEST_CAPTION, Button, Keyboard
 
 
+def is_lasting(event: News) -> bool:
+    """Whether it is of interest after its round. Any other report is swept away then."""
+    results = news.RoundEnded | news.GameEnded | news.Closed | news.PartEnded | news.AllEnded
+    return isinstance(event, results | news.TablesDrawn | news.NotStarted | SeasonOver | Missed)
+
+
 def group_messages(scene: Scene, pending: Sequence[PendingEvent], *, most: int) -> list[Outgoing]:
-    """`most` is how many messages the budget has room for now."""
-    voice = scene.voice
+    """`most` is how many messages the budget has room for now. A result shares none with a turn."""
+    voice, outgoing = scene.voice, list[Outgoing]()
     with_rows = [x for x in pending if isinstance(x.event, news.TurnPlayed | news.RoundDealt)]
-    latest = with_rows[-1] if with_rows else None
-    passages = [
-        Passage(entry.number, _passage(scene, entry, pending[index + 1 :], entry is latest))
+    passages = {
+        entry.number: _passage(scene, entry, pending[index + 1 :], [entry] == with_rows[-1:])
         for index, entry in enumerate(pending)
-    ]
-    if not passages:
-        return []
+    }
+    for _, run in groupby(pending, key=lambda entry: is_lasting(entry.event)):
+        entries = list(run)
+        pictures = {x.number: picture_of(x.event) for x in with_rows[-1:] if x in entries}
+        pictures |= {x.number: won for x in entries if (won := podium_of(x.event, scene.view))}
+        keyboard = _keyboard(scene, pending) if entries[-1] is pending[-1] else ()
+        texts = [Passage(entry.number, passages[entry.number]) for entry in entries]
+        outgoing += _packed(voice, texts, pictures, keyboard, most - len(outgoing))
+    return outgoing
+
+
+def _packed(
+    voice: Voice,
+    passages: list[Passage],
+    pictures: Mapping[int, Picture | None],
+    keyboard: Keyboard,
+    most: int,
+) -> list[Outgoing]:
+    """The last message goes under the latest picture, if it has that event and fits a caption."""
     *earlier, last = split(voice, passages)
-    picture = picture_of(latest.event) if latest else None
-    if latest and picture and not _fits_caption(voice, last) and len(earlier) + 2 <= most:
-        # What came before the latest rows can go first, as text.
-        before = [passage for passage in last if passage.number < latest.number]
+    number, picture = max(pictures.items(), default=(0, None))
+    has_room = len(earlier) + 2 <= most or isinstance(picture, Podium)
+    if picture and not _fits_caption(voice, last) and has_room:
+        before = [passage for passage in last if passage.number < number]
         if before and _fits_caption(voice, last[len(before) :]):
             earlier, last = [*earlier, before], last[len(before) :]
-    final = wrap(voice, last, _keyboard(scene, pending), silent=True)
-    if latest and latest.number in final.numbers and _fits_caption(voice, last):
+    final = wrap(voice, last, keyboard, silent=True)
+    if number in final.numbers and _fits_caption(voice, last):
         final = final._replace(picture=picture)
     return [*(wrap(voice, group, silent=True) for group in earlier), final]
 
@@ -112,8 +150,7 @@ def _keyboard(scene: Scene, pending: Sequence[PendingEvent]) -> Keyboard:
     if isinstance(last, news.GameEnded | news.AllEnded):
         return [
             [scene.button(Label.PLAY_AGAIN, style="primary")],
-            [scene.button(Label.TOP_PLAYERS), scene.button(Label.MY_RECORD)],
-            [scene.button(Label.NOTIFY_ME_NEXT_TIME), scene.button(Label.ROUND_AS_A_FILE)],
+            [scene.button(Label.TOP_PLAYERS), scene.button(Label.NOTIFY_ME_NEXT_TIME)],
         ]
     if isinstance(last, news.Closed):
         return [[scene.button(Label.NEW_GAME)]]

@@ -12,7 +12,7 @@ from handlers.messages.phrases import remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs, shown_length
 from handlers.messages.story import handless
-from handlers.messages.story.batches import Outgoing, Passage, split, wrap
+from handlers.messages.story.batches import Outgoing, Passage, podium_of, split, wrap
 from handlers.messages.story.notices import is_an_aside, notice
 from handlers.messages.story.of_an_evening import out_at_the_end, past_the_limit
 from handlers.messages.table import (
@@ -43,8 +43,9 @@ def private_messages(
     state = hand.situation(scene, now) if shows_hand else handless.table_as_watched(scene, latest)
     passages[-1] = Passage(number, paragraphs(text, hand.lesson(scene) if teaches else "", state))
     # A round's last turns and its standings are a message of their own, before the next hand.
-    # By ear the result opens a message too, so that it is not heard last of thirty lines.
-    openers = (news.RoundDealt, news.DraftOpened, *[news.GameEnded] * voice.reader)
+    # The result opens a message too: under its picture, or so as not to be heard last of all.
+    podium = podium_of(latest, scene.view) if voice.pictures and not voice.reader else None
+    openers = (news.RoundDealt, news.DraftOpened, *[news.GameEnded] * bool(voice.reader or podium))
     cut = max((i for i, x in enumerate(pending) if isinstance(x.event, openers)), default=0)
     *earlier, last = (*split(voice, passages[:cut]), *split(voice, passages[cut:]))
     title = bold(scene.table_name)
@@ -55,7 +56,7 @@ def private_messages(
     fits = shown_length(final.message.html) <= LONGEST_CAPTION
     return [
         *(wrap(voice, _headed(title, group), silent=True) for group in earlier),
-        final._replace(teaches=teaches, picture=picture if fits else None),
+        final._replace(teaches=teaches, picture=(podium or picture) if fits else None),
     ]
 
 

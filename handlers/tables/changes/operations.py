@@ -19,6 +19,7 @@ from engine.table.actions import (
 from handlers.stored.league import Members
 from handlers.stored.stored_table import (
     Chat,
+    Panel,
     SeasonWait,
 )
 
@@ -58,10 +59,8 @@ class ShowLobby(Struct, frozen=True):
 
 
 class ShowOptions(Struct, frozen=True):
-    """Put the options' buttons on the lobby, or take them off."""
-
     by: Actor
-    showing: bool
+    panel: Panel
 
 
 class ConfirmLater(Struct, frozen=True):
@@ -144,6 +143,20 @@ class ClosePage(Struct, frozen=True):
     socket: str
 
 
+class Speak(Struct, frozen=True):
+    """Claim a turn to talk. The words themselves never come to the table."""
+
+    player: PlayerId
+    message: int
+
+
+class Spoken(Struct, frozen=True):
+    """The others have been sent it, so a repeat is to send nothing."""
+
+    player: PlayerId
+    message: int
+
+
 class Erase(Struct, frozen=True):
     player: PlayerId
 
@@ -170,5 +183,7 @@ Operation: TypeAlias = (
     | Interrupt
     | OpenPage
     | ClosePage
+    | Speak
+    | Spoken
     | Erase
 )

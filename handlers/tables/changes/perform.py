@@ -35,7 +35,7 @@ from handlers.stored.stored_table import (
     StoredTable,
     Unconfirmed,
 )
-from handlers.tables.changes import guests, pages, transitions
+from handlers.tables.changes import guests, pages, talk, transitions
 from handlers.tables.changes import operations as op
 from handlers.tables.changes.erasure import FIRST_ALIAS, anonymised
 from handlers.venues import Door, TableKey, Venue
@@ -85,9 +85,9 @@ def perform(
                 raise Refusal(Why.ALREADY_BEGUN if stored.table.stage else Why.NO_GAME)
             stored = _reposted(stored, asker)
             return apply(stored, after) if after else stored
-        case op.ShowOptions(by, showing):
+        case op.ShowOptions(by, panel):
             # Only those who may change the options can.
-            return apply(replace(stored, showing_options=showing), SetOptions(by, {}))
+            return apply(replace(stored, panel=panel), SetOptions(by, {}))
         case op.ConfirmLater(player):
             owed = [entry.event for entry in pending_for(stored.outbox, player)]
             if player not in stored.people or Unconfirmed() in owed:
@@ -143,6 +143,12 @@ def perform(
             return pages.opened(stored, player, socket)
         case op.ClosePage(player, socket):
             return pages.closed(stored, {player: socket})
+        case op.Speak(player, message):
+            if not key.venue.has_talk:
+                raise Refusal(Why.NOT_PLAYING)
+            return talk.claimed(stored, player, message, bot.now())
+        case op.Spoken(player, message):
+            return talk.passed_on(stored, player, message)
         case op.Interrupt():
             return replace(stored, interruptions=stored.interruptions + 1)
         case op.Erase() if not key.venue.seats_others:

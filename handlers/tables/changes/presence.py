@@ -54,6 +54,7 @@ def _refreshed(person: Person, caller: Caller, venue: Venue) -> Person:
             reader=profile.reader,
             brief=profile.brief,
             pictures=profile.pictures,
+            hears_talk=profile.hears_talk,
             at_several=person.at_several and profile.brief,
         )
     if person.chose_language or caller.language is None:

@@ -38,7 +38,8 @@ from handlers.delivery.outbox import (
 )
 from handlers.delivery.urgency import contact_with
 from handlers.stored.group import ban_mark
-from handlers.stored.stored_table import TABLE_CHAT, News, Recipient, SeatKept, StoredTable
+from handlers.stored.stored_table import TABLE_CHAT, News, Panel, Recipient, SeatKept, StoredTable
+from handlers.tables.changes import talk
 from handlers.tables.changes.typed_moves import with_questions_forgotten
 from handlers.venues import Door, TableKey, Venue
 
@@ -170,9 +171,10 @@ def tidy(stored: StoredTable, now: int) -> StoredTable:
     waits = {r: wait for r, wait in outbox.waits.items() if r in debts or wait.until > now}
     stored = with_outbox(stored, waits=waits, group_sends=budget.recent(outbox.group_sends, now))
     if not isinstance(stored.table.stage, Lobby):
-        stored = replace(stored, showing_options=False)
+        stored = replace(stored, panel=Panel.CLOSED)
     if stored.table.stage is None:
         stored = replace(stored, announce_at=None, barred=())
+    stored = replace(stored, talk=talk.recent(stored, now))
     if outbox.pending or stored.uncounted:
         return stored  # They may name anyone.
     known = concerned(stored).union(outbox.posted, stored.pages, [stored.chat.owner])
@@ -180,6 +182,7 @@ def tidy(stored: StoredTable, now: int) -> StoredTable:
         stored,
         people={player: person for player, person in stored.people.items() if player in known},
         taps={player: tap for player, tap in stored.taps.items() if player in known},
+        talk=tuple(said for said in stored.talk if said.player in known),
     )
 
 

@@ -18,6 +18,7 @@ from handlers.tables.changes.operations import (
     OpenPage,
     Operation,
     ShowLobby,
+    Speak,
     Watch,
 )
 from handlers.venues import Door, TableKey, Venue
@@ -62,7 +63,7 @@ async def check_still_welcome(bot: Bot, key: TableKey, caller: Caller, action: O
 
     Whoever bans or blocks then interrupts the table, and only then looks for a seat to take away.
     """
-    if asks_for_a_place(action, key.venue) or isinstance(action, OpenPage | Return):
+    if asks_for_a_place(action, key.venue) or isinstance(action, OpenPage | Return | Speak):
         await check_admission(bot, key, caller, new_game=False)
         await check_group_allows(bot, key, caller)
 
