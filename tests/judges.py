@@ -21,6 +21,7 @@ NESTED = {
     "commands",
     "entities",
     "link_preview_options",
+    "message_ids",
     "reply_markup",
     "reply_parameters",
     "scope",

@@ -68,8 +68,9 @@ def test_presets_and_options_in_either_language(world, people, words, options):
     assert world.lobby(*people, options=words).stage.options == options
 
 
-def test_the_lobby_names_the_cards_that_are_then_dealt(world, people):
+def test_the_options_name_the_cards_that_are_then_dealt(world, people):
     group = world.lobby(*people)
+    people[0].says("/options", group)
     assert "Cards 1 to 34, all in play" in group.last_text
     people[0].says("/begin", group)
     dealt = group.stage.round

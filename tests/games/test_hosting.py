@@ -73,7 +73,8 @@ def test_a_latecomer_gets_a_seat_in_the_rematch(world, people):
     alice, bob, celia = people
     group = world.game(alice, bob, options="limit=1 timer=5m")
     celia.does("join", group)
-    assert "next game" in celia.taps("Join the next game", group).text
+    celia.says("/join", group)
+    assert "next game" in group.last_text
     world.play(alice, bob)
     world.wait(60)
     assert "Worst take" in group.last_text
@@ -89,12 +90,13 @@ def test_a_group_keeps_its_options_except_a_quick_games(world, people):
     alice.says("/stop", group)
     alice.says("/new advanced=off", group)
     bob.says("/join", group)
-    alice.taps("Quick game: one round", group)
+    alice.taps(next(x for x in group.last_message.labels if x.startswith("Quick")), group)
+    alice.taps("Start", group)
     world.play(alice, bob)
     assert "Game over" in bob.last_text and "round 2" not in bob.transcript
     world.wait(60)
     alice.says("/new", group)
-    assert "Limit: 33" in group.last_text and "all in play" in group.last_text
+    assert "Limit: 33" in group.last_text and "never dealt" not in group.last_text
 
 
 @pytest.mark.parametrize(
@@ -225,6 +227,6 @@ def test_a_host_who_is_sent_to_the_private_chat_can_still_choose_a_quick_game(wo
     group = world.group(alice, bob)
     alice.says("/new", group)
     bob.says("/join", group)
-    alice.does("follow", alice.taps("Quick game: one round", group).url)
+    alice.does("follow", alice.taps("Start", group).url)
     alice.taps("Quick game: one round")
     assert group.stage.options.rounds == 1

@@ -28,8 +28,9 @@ def has_ended(person, language):
 @each_language
 def test_a_game_by_buttons_alone(world, language):
     alice, t = world.person("Alice", language), Voice("", language).t
-    for label in (t("Play the computer"), t("Quick game: one round")):
-        alice.taps(visible(label))
+    alice.taps(visible(t("Play the computer")))
+    alice.taps(visible(next(x for x in alice.last_message.labels if x.startswith(t("Quick")))))
+    alice.taps(visible(t("Normal")))
     world.play(alice)
     assert has_ended(alice, language)
 

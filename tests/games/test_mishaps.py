@@ -34,7 +34,7 @@ def test_nobody_waits_for_an_eliminated_player(world):
     assert "You are out" in out.last_text
     heard = len(out.messages)
     world.play(*still_in)
-    assert all("Ducks after round" in message.text for message in out.messages[heard:])
+    assert all("Ducks after round" in message.text for message in out.messages[heard:-1])
     assert "Game over" in out.last_text
 
 
@@ -116,8 +116,9 @@ def test_someone_who_is_neither_host_nor_admin_taps_start_or_stop(world, people)
     group = world.lobby(*people)
     alice.taps("Options", group)
     alice.taps("Host's menu", group)
+    alice.taps("Length", group)
     before = world.stored(group).table
-    for label in ("Start", "Stop the game", "Limit: 33", "Add computer", "Host's menu"):
+    for label in ("Start", "Stop the game", "Limit: 33", "All options"):
         answer = bob.taps(label, group)
         assert answer.alert and "Only the host" in answer.text
     assert world.stored(group).table == before

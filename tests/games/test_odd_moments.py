@@ -91,7 +91,7 @@ def test_a_seat_in_the_next_game_is_confirmed_on_arrival_and_can_be_given_up(wor
     sam.says("/join", group)
     sam.says("hello")
     assert "next game" in sam.last_text
-    assert "already in this game" in bob.taps("Join the next game", group).text
+    assert "already in this game" in bob.taps("Deal me in", group).text
     alice.says("/stop", group)
     sam.says("/leave")
     assert "given up" in sam.last_text and world.stored(group).table.next_up == ()

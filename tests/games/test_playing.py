@@ -57,11 +57,10 @@ def test_a_game_with_nothing_typed_after_new(world, language):
     alice, bob = world.people("Alice", "بدر", language=language)
     group = world.group(alice, bob)
     alice.says("/new", group)
-    for person, start in ((bob, "join:"), (alice, "panel:"), (alice, "set:"), (alice, "begin:")):
+    bob.does("tap", group.last_message, group.last_message.buttons[0])
+    for data in (":on", ":length", ":limit=33", "begin:"):
         lobby = group.last_message
-        person.does(
-            "tap", lobby, next(b for b in lobby.buttons if b["callback_data"].startswith(start))
-        )
+        alice.does("tap", lobby, next(b for b in lobby.buttons if data in b["callback_data"]))
     world.play(alice, bob)
     assert world.stored(group).table.result and world.stored(group).table.last_options.limit == 33
 

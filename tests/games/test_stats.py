@@ -29,8 +29,8 @@ def test_stats_and_top_follow_the_result(world, people):
         and f"Best round: {min(rounds)} " in winner.last_text
     )
     assert f"a round: {sum(rounds) / 2:g}" in winner.last_text
-    assert "Wins: 0" in loser.taps("My record", group).text
     loser.taps("Top players", group)
+    assert "Wins: 0" in loser.taps("My record", group).text
     assert f"1. {winner.name}" in group.last_text and f"3. {loser.name}" in group.last_text
 
 

@@ -98,7 +98,10 @@ def test_last_says_which_card_the_computer_picked(world, people):
 
 @pytest.mark.parametrize(
     ("helpers", "label", "hints"),
-    [("off", "Help: none", False), ("cards", "Help: cards and hints", True)],
+    [
+        ("off", "No card lists and no hints", False),
+        ("cards", "Players can list cards and get hints", True),
+    ],
 )
 def test_alone_the_help_that_is_named_is_the_help_that_is_given(world, helpers, label, hints):
     alice = world.person("Alice")

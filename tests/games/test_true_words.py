@@ -109,7 +109,8 @@ def test_a_notices_join_works_after_the_deal_and_says_what_to_do_after_the_game(
     notice = celia.last_message
     bob.says("/join", group)
     alice.says("/begin", group)
-    assert "next game" in celia.taps("Join", on=notice).text
+    celia.taps("Join", on=notice)
+    assert "next game" in celia.last_text
     celia.says("/leave")
     alice.says("/stop", group)
     assert "/new@" in celia.taps("Join", on=notice).text

@@ -133,7 +133,7 @@ def test_a_phrase_rides_on_the_turn_in_each_hearers_language(world):
     assert [group.transcript.count(word) for word in ("Alice: “Ouch!”", "“Sorry!”")] == [1, 1]
 
 
-def test_there_is_no_free_text_and_nobody_to_talk_to_alone(world):
+def test_a_groups_game_has_no_free_text_and_there_is_nobody_to_talk_to_alone(world):
     alice, bob, celia = world.people("Alice", "Bob", "Celia")
     group = world.game(alice, bob)
     alice.says("/say you fool")
@@ -143,7 +143,7 @@ def test_there_is_no_free_text_and_nobody_to_talk_to_alone(world):
     assert len(group.messages) == said
     celia.says("/new easy")
     celia.says("/say 1")
-    assert "playing with other people" in celia.last_text
+    assert "Nobody would hear it" in celia.last_text
 
 
 def test_a_splits_watcher_can_ask_about_each_of_its_tables(world):

@@ -36,6 +36,7 @@ def states(language):
             **_of_a_game(world, ten, "ten", "limit=20 helpers=all"),
             **_of_a_game(world, four, "four", "rounds=2 helpers=all"),
             **_of_variants(world, ten[:6], four[:2]),
+            **_of_an_evening(world, four),
         }
 
 
@@ -101,4 +102,20 @@ def _of_variants(world, six, two):
     two[0].says(f"/ban {two[1].name}", group)
     pages[1].connects()
     found["turned-away"] = State(pages[1].texts[-1])
+    return found
+
+
+def _of_an_evening(world, four):
+    *three, late = four
+    link = world.invited(*three)
+    host, guest = (person.opens_page() for person in three[:2])
+    found = {"invited": State(host.texts[-1]), "talk": State(host.texts[-1], ("[data-tool=say]",))}
+    host.asks("press", command="begin")
+    found["hosts-more"] = State(host.texts[-1], ("[data-tool=more]",))
+    host.asks("press", command="finish")
+    found["asked-to-finish"] = State(guest.texts[-1])
+    found["talk-in-a-game"] = State(guest.texts[-1], ("[data-tool=say]",))
+    late.does("follow", link)
+    late.says("/watch")
+    found["latecomer"] = State(late.opens_page().texts[-1])
     return found

@@ -180,7 +180,7 @@ def _draw_table(dice, earlier, language, long_timer):
     ending = one_of(
         {
             "rounds=1": 50,
-            "rounds=2": 60 if long_timer else 4,  # Only a slow second round can cost a seat.
+            "rounds=2": 60 if long_timer else 12,  # Only a slow second round can cost a seat.
             f"ending=classic limit={dice.randint(1, 20)}": 20,
             f"ending=elimination limit={dice.randint(1, 16)}": 25,
             "limit=66": 0.5,

@@ -82,6 +82,7 @@ class Simulation:
         self._failure = self._main = None
         weather.tally.update({("drawn", what): n for what, n in self.plan.counts().items()})
 
+    @shortcuts.with_short_pauses()
     def run(self):
         errors, logger = _ErrorWatch(self._fail), logging.getLogger()
         logger.addHandler(errors)

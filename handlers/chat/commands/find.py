@@ -40,8 +40,6 @@ async def find(request: Request) -> Reply | None:
     lobby = outcome.view.lobby
     if lobby and outcome.took_effect and not request.bot.defers_sends:
         await tell_of_a_search(request.bot, lobby.players)
-    elif lobby is None:
-        await tell_no_more(request.bot, request.sender.id)
     if lobby and not lobby.deals_at:
         text = voice.t(
             "I will go on looking. Time left: {time}.", time=voice.duration(WAITS_ON_FOR)

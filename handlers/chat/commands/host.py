@@ -109,8 +109,10 @@ async def menu(request: Request) -> Reply:
         return Reply(scene.voice, title, Manner.MESSAGE, table_menu(scene))
     key = await (table_of(request) if request.tap else hosted_table(request))
     scene = await scene_for(request, (await act(request, key, Visit())).view)
-    if not (scene.view.stage and any(table_menu(scene))):
-        raise Refusal(Why.NOT_HOST if scene.view.stage else Why.NO_GAME)
+    if scene.view.stage is None:
+        raise Refusal(Why.NO_GAME)
+    if not any(table_menu(scene)):
+        raise Refusal(Why.NOT_HOST if key.venue.has_host else Why.NO_HOST)
     return Reply(scene.voice, bold(scene.table_name), Manner.MESSAGE, table_menu(scene))
 
 

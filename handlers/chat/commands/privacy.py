@@ -85,7 +85,7 @@ async def _is_erased(request: Request, profile: Profile) -> bool:
 
 async def privacy(request: Request) -> Reply:
     voice = await voice_for(request)
-    buttons = [label.button(voice) for label in (Label.MY_RECORD, Label.MY_DATA, Label.FORGET_ME)]
+    buttons = [label.button(voice) for label in (Label.MY_DATA, Label.MY_RECORD, Label.FORGET_ME)]
     return Reply(voice, _policy(voice), Manner.MESSAGE, [buttons])
 
 

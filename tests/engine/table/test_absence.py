@@ -113,12 +113,12 @@ def test_someone_who_has_blocked_the_bot_is_not_waited_for_when_the_game_goes_on
     assert sitting.game.awaited == (BOB,)
 
 
-def test_a_paused_or_untimed_game_expires_after_seven_idle_days():
+def test_a_paused_game_expires_after_ninety_idle_days_and_an_untimed_one_after_seven():
     paused, untimed = no_row_choices(ALICE, BOB), no_row_choices(ALICE, BOB, timer=None)
     paused.do(do.Pause(HOST))
     assert refused(paused, do.Pick(BOB, 62)) is Why.PAUSED
-    for sitting in (paused, untimed):
-        assert next_due(sitting.table, Contact()) == sitting.now + 7 * DAY
+    for sitting, days in ((paused, 90), (untimed, 7)):
+        assert next_due(sitting.table, Contact()) == sitting.now + days * DAY
         assert sitting.time_passes()[1:] == [Closed(Closing.EXPIRED, (ALICE, BOB))]
         assert next_due(sitting.table, Contact()) is None
 

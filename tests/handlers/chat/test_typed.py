@@ -58,7 +58,7 @@ def test_what_is_ambiguous_is_not_guessed(text):
         ("timer=12h; board=text", {"timer": 43200, "board": "text"}),
         ("timer=7d", {"timer": 604800}),
         ("timer=off rounds=off", {"timer": None, "rounds": None}),
-        ("Aide: cartes et conseils", {"helpers": "all"}),
+        ("On peut lister les cartes et avoir des conseils", {"helpers": "all"}),
         ("دست چینی=روشن", {"draft": True}),
         ("limit=5 limit=5", {"limit": 5}),
     ],

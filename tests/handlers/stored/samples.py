@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from handlers.stored.league import Member
 from handlers.stored.once import Queue
-from handlers.stored.stored_table import TABLE_CHAT
+from handlers.stored.stored_table import TABLE_CHAT, Panel
 from infra.store import Item, Key
 
 FOLDER = Path(__file__).with_name("formats")
@@ -29,6 +29,8 @@ def _numbered(recipient):
 # By the release that wrote the sample, and its names for the class and the field.
 MOVED = {
     ("724a0e9", "Room", "alarm"): lambda stored: stored.wakeup,
+    ("724a0e9", "Room", "showing_options"): lambda stored: stored.panel is Panel.FIRST,
+    ("later", "StoredTable", "showing_options"): lambda stored: stored.panel is Panel.FIRST,
     ("724a0e9", "Outbox", "letters"): lambda outbox: outbox.pending,
     ("724a0e9", "Outbox", "waits"): lambda outbox: {
         _numbered(to): w for to, w in outbox.waits.items()

@@ -61,13 +61,16 @@ def play_on(world, frozen, group, people, old):
     assert celia.account.last_tap.text.startswith(("Too late", "Already done"))
     assert group.stage.picks[0] == frozen["picked"]
     bob.does("tap", old[bob], buttons["Bob's card"])
+    told = []  # The group's turns are swept away afterwards.
+    world.telegram.watchers.append(lambda m: m.chat is group.chat and told.append(m.text))
     celia.says(str(frozen["hands"]["Celia"][-1]))
     world.play(*people)
     world.wait(60)
+    reports = group.transcript + "".join(told)
     card = buttons["Bob's card"]["callback_data"].rpartition(":")[2]
-    assert f"\n{frozen['picked']}, Alice" in group.transcript
-    assert f"\n{card}, Bob" in group.transcript
-    assert " wins!" in group.last_text and "(auto)" not in group.transcript
+    assert f"\n{frozen['picked']}, Alice" in reports
+    assert f"\n{card}, Bob" in reports
+    assert " wins!" in group.last_text and "(auto)" not in reports
     return [world.run(CAREERS.get(world.bot, person.id)).stats.games for person in people]
 
 

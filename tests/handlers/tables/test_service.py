@@ -17,7 +17,7 @@ from handlers.stored.league import members_of
 from handlers.stored.once import RequestId
 from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.stats import CAREERS
-from handlers.stored.stored_table import TABLES, Chat
+from handlers.stored.stored_table import TABLES, Chat, Panel
 from handlers.tables.caller import THE_BOT, Caller, GroupChat
 from handlers.tables.changes import operations as op
 from handlers.tables.changes.operations import Visit
@@ -144,7 +144,12 @@ def test_nobody_acts_for_another_or_for_the_bot(club):
         do.HeardFromParts(0, {}),
         op.FollowLink(ada.id, 1),
         op.ReplaceLink(host),
-        op.ShowOptions(host, showing=True),
+        op.ShowOptions(host, Panel.FIRST),
+        do.Return(ada.id),
+        do.StepOut(ada.id),
+        do.Finish(ada.id),
+        op.Speak(ada.id, 1),
+        op.Spoken(ada.id, 1),
         op.ShowLobby(Join(ada.id)),
         op.ShowLobby(asker=ada.id),
         op.Decline(ben.id, banned_by=host),

@@ -75,6 +75,8 @@ class Cast:
             self.weather.tally["seen", "questions of which table"] += 1
             meant = running.get().errand.table
             self.later(self.rng.uniform(0, pace), self._name_table, person, message, choices, meant)
+        elif english.offers_to_undo(text) and self.rng.random() < 0.8:
+            return
         elif english.says_alone(text) and self.rng.random() < 0.8:
             answer = self.rng.choice(message.buttons)
             self.later(self.rng.uniform(0, 2 * pace), self.taps, person, message, answer)

@@ -94,6 +94,39 @@ def leaves_the_game(circle, person):
     circle.commands(person, "/leave")
 
 
+def leaves_and_thinks_again(circle, person):
+    cast = circle.cast
+    circle.commands(person, "/leave")
+    cast.later(cast.rng.uniform(0, 4) * cast.plan.pace, circle.commands, person, "/back")
+
+
+def steps_out(circle, person):
+    circle.commands(person, "/auto")
+    if circle.cast.rng.random() < 0.5:
+        falls_asleep(circle, person)
+
+
+def comes_late(circle, _):
+    cast = circle.cast
+    person = cast.rng.choice([p for p in cast.people if p not in circle.people] or cast.people)
+    if circle.group:
+        circle.group.members.add(person.id)
+    elif circle.plan.place == "invite" and cast.links:
+        cast.says(person, "/start " + cast.links[-1].removeprefix("?start="))
+    cast.later(cast.rng.uniform(0, 3), circle.commands, person, "/join now")
+
+
+def asks_to_finish(circle, _):
+    cast = circle.cast
+    for person in cast.rng.sample(circle.people, cast.rng.randint(1, len(circle.people))):
+        cast.later(cast.rng.uniform(0, 2) * cast.plan.pace, circle.commands, person, "/finish")
+
+
+def changes_the_timer(circle, _):
+    timer = circle.cast.rng.choice(("off", 30, 90))
+    circle.commands(circle.admin, f"/options timer={timer}")
+
+
 def leaves_the_group(circle, person):
     if circle.group and person.id in circle.group.members:
         circle.cast.post(person.leave(circle.group), f"{person.name} leaves the group")
@@ -199,6 +232,11 @@ WEIGHTS = {
     deletes_their_account: 0.5,
     deletes_a_message: 6,
     leaves_the_game: 2,
+    leaves_and_thinks_again: 3,
+    steps_out: 5,
+    comes_late: 3,
+    asks_to_finish: 4,
+    changes_the_timer: 2,
     leaves_the_group: 1,
     asks_to_be_forgotten: 2,
     is_kicked: 1.5,

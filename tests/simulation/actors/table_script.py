@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.simulation.actors.mischief import comes_back
+from tests.simulation.actors.mischief import comes_back, comes_late
 from tests.simulation.model.buttons import buttons_for, table_of
 from tests.simulation.model.promises import TELLING_GRACE, Violation
 from tests.simulation.model.snapshot import Game, Lobby, Split
@@ -34,6 +34,8 @@ class TableScript:
             await self._see_game_through()
 
     def _draw_watchers(self):
+        if self.rng.random() < 0.5:  # Left to chance, a latecomer would seldom be in time.
+            comes_late(self.circle, None)
         for watcher in self.circle.watchers:
             self.circle.commands(watcher, "/watch 1" if isinstance(self.stage, Split) else "/watch")
 

@@ -55,7 +55,8 @@ class Fairness:
             return
         if not was or was.round_number != game.round_number:
             self._dealt_at = now
-        if not was or was.halt or was.prompt.number != game.prompt.number:
+        is_retimed = was and was.options.timer != game.options.timer
+        if not was or was.halt or was.prompt.number != game.prompt.number or is_retimed:
             self._running_since = now
         elif game.prompt.reprieves > was.prompt.reprieves:
             tally["fairness", "reprieves"] += 1
@@ -69,9 +70,11 @@ class Fairness:
         if person in self.replay.moved or (after == "HERE" != before):
             self._misses[person] = 0
         has_blocked = person in self.cast.ever_unreachable and self.replay.is_blocked(person)
+        steps_out = errand.what.startswith(name) and re.search("/auto|taps auto", errand.what)
+        self.weather.tally["seen", "steps out"] += bool(steps_out and after == "AWAY" != before)
         if after == "LEFT" != before and not _UNSEATS.search(errand.what + self.orders):
             self._check_dropped(person)
-        elif before == "HERE" and after != "LEFT" and not has_blocked:
+        elif before == "HERE" and after != "LEFT" and not has_blocked and not steps_out:
             if kind := self.replay.played_for.get(person):
                 self._check_timed_out(person, kind, after)
             elif after == "CUT_OFF" and not is_paused:

@@ -80,6 +80,7 @@ def _snapshot(stored, table, version):
         watchers=stored.watchers,
         muted=stored.muted,
         next_up=(*table.next_up, *getattr(table.stage, "waiting", ())),
+        latecomers=table.latecomers,
         barred=table.stage.barred if table.stage else (),
         version=version,
     )
@@ -131,7 +132,10 @@ def _options(options):
 
 
 def _seats(seats):
-    return tuple(snapshot.Seat(seat.player, seat.presence.name, seat.pick) for seat in seats)
+    return tuple(
+        snapshot.Seat(seat.player, seat.presence.name, seat.pick, seat.would_finish)
+        for seat in seats
+    )
 
 
 def _round(round_):

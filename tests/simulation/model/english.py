@@ -21,7 +21,7 @@ _HARMLESS = re.compile(
     r"^(Not seen|Ducks:|Which card).*|https://\S+|\w+=\d+"
     r"|(\d{4}-\d\d-\d\d, )?\d\d:\d\d UTC|^Cards 1 to \d+|^Players: .*"
     r"|[\d.]+(%| (ducks?|seconds?|minutes?|hours?|days?)\b)"
-    r"|\b(at|limit|rating|round):? [\d.]+",
+    r"|\b(at|limit(?: of)?|rating|round):? [\d.]+",
     re.IGNORECASE,
 )
 MARKS = re.compile("[\u200e\u200f\u2060\u2068\u2069]")
@@ -97,6 +97,10 @@ def tables_offered(text):
 
 def says_alone(text):
     return "Nobody has come yet" in text
+
+
+def offers_to_undo(text):
+    return "/back undoes" in text
 
 
 def says_erased(text):

@@ -46,6 +46,9 @@ class Match:
     playing_on: list[int]
     number: int = 0
     left: set[int] = field(default_factory=set)
+    late: set[int] = field(default_factory=set)
+    may_be_agreed: bool = False
+    """Someone has asked to finish. The write that ends the game does not show who agreed."""
 
 
 class Replay:
@@ -115,6 +118,7 @@ class Replay:
         match = self.match
         result = after.result if after.result and after.result.game == match.id else None
         if game:
+            self._follow_the_evening(before.stage, game)
             match.left = {seat.player for seat in game.seats if seat.has_left}
         elif result:
             match.left = {standing.player for standing in result.standings if standing.left}
@@ -124,6 +128,7 @@ class Replay:
             self._end_round()
         if game:
             if game.round_number != match.number:
+                self._seat_latecomers(before, after)
                 self._deal(game)
             self._follow_draft(before.stage, game.round)
             self._follow_round(game.round)
@@ -148,6 +153,40 @@ class Replay:
         self.left = self.match.left = {each.player for each in standings if each.left}
         self._end_game(standings)
         self.match = None
+
+    def _follow_the_evening(self, was, game):
+        """A leave that is undone, an agreed finish, and a new timer."""
+        match, what, tally = self.match, self._errand.what, self.weather.tally
+        for player in match.left - {seat.player for seat in game.seats if seat.has_left}:
+            name, is_in_time = self._names[player], match.lasted[player] == match.number
+            if not (what.startswith(name) and "back" in what and is_in_time):
+                raise Violation(f"{name} is back in the game, unasked or too late")
+            self._effects.count_once(self._errand, "returning")
+            tally["seen", "leaves undone"] += 1
+        if game.options.rounds != match.options.rounds:
+            has_majority = rules.is_agreed(game.dealt_in) or rules.is_agreed(was.dealt_in)
+            if game.options.rounds != game.round_number or not has_majority:
+                raise Violation("The round was made the last, though too few had agreed")
+            tally["seen", "finishes agreed"] += 1
+        elif rules.is_agreed(game.dealt_in) and game.options.rounds != game.round_number:
+            raise Violation("Most have agreed to finish, and yet the round is not the last")
+        match.options, match.may_be_agreed = game.options, any(s.would_finish for s in game.seats)
+
+    def _seat_latecomers(self, before, after):
+        match = self.match
+        is_open = set(match.totals) - match.left == set(match.playing_on)
+        free = (6 if match.options.draft else 10) - len(match.playing_on)
+        # The very call that ends the round may have seated someone, or taken them off the list.
+        due = [p for p in before.latecomers if p in before.next_up] if is_open else []
+        late = [seat.player for seat in after.stage.seats if seat.player not in match.totals]
+        is_own_call = any(self._errand.what.startswith(self._names[p]) for p in before.latecomers)
+        if late != due[:free] and not is_own_call:
+            raise Violation(f"{late} were dealt in late, where {due[:free]} were due")
+        ducks = max(match.totals[player] for player in match.playing_on)
+        match.totals |= dict.fromkeys(late, ducks)
+        match.late.update(late)
+        match.playing_on = [*match.playing_on, *late]
+        self.weather.tally["seen", "latecomers dealt in"] += len(late)
 
     def _deal(self, game):
         match, players = self.match, [seat.player for seat in game.dealt_in]
@@ -297,7 +336,8 @@ class Replay:
         match, kicked = self.match, {each.player for each in stored if each.kicked}
         struck_off = {each.player for each in stored if each.kicked and not each.was_away}
         forfeit = {each.player for each in stored if each.forfeits}
-        if rules.can_go_on([player for player in match.playing_on if player not in match.left]):
+        goes_on = rules.can_go_on([p for p in match.playing_on if p not in match.left])
+        if goes_on and not (match.may_be_agreed and self.round_ended):
             raise Violation("The game ended, though the rules say that it goes on")
         places = rules.places(match.totals, match.lasted, match.left, struck_off)
         standings = [(place, self._name_of(p), match.totals[p]) for p, place in places.items()]
@@ -306,7 +346,7 @@ class Replay:
             self._watchers = [watcher for watcher in self._watchers if watcher not in kicked]
         self._tell(self.results[match.id], [TABLE_CHAT, *places])
         counted = {player: place for player, place in places.items() if player not in struck_off}
-        points = rules.points({player: n for player, n in counted.items() if player > 0})
+        points = rules.points({p: n for p, n in counted.items() if p > 0 and p not in match.late})
         self.points.update({player: n for player, n in points.items() if player not in forfeit})
         self.games.update(list(counted))
         self.wins.update(p for p, n in counted.items() if n == 1 and p not in match.left | forfeit)

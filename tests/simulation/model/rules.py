@@ -48,6 +48,12 @@ def next_round(options, number, totals):
     return players if can_go_on(players) else []
 
 
+def is_agreed(seats):
+    """Whether more than half of the people who are in, and not away, would finish."""
+    voters = [s for s in seats if s.player > 0 and s.presence in ("HERE", "CUT_OFF")]
+    return 2 * sum(seat.would_finish for seat in voters) > len(voters)
+
+
 def can_go_on(players):
     return len(players) > 1 and any(player > 0 for player in players)
 

@@ -36,6 +36,7 @@ class Seat:
     presence: str
     """HERE, AWAY, LEFT or CUT_OFF."""
     pick: int | None
+    would_finish: bool
 
     @property
     def has_left(self):
@@ -150,6 +151,7 @@ class Snapshot:
     watchers: tuple[int, ...] = ()
     muted: tuple[int, ...] = ()
     next_up: tuple[int, ...] = ()
+    latecomers: tuple[int, ...] = ()
     barred: tuple[int, ...] = ()
     """They were kicked from the lobby or the game that is open."""
     version: int = 0
