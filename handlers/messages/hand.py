@@ -263,7 +263,8 @@ def question(scene: Scene, now: int, *, news_only: bool = False) -> str:
     else:
         total = next(score.total for score in game.scores if score.player == voice.listener)
         own = voice.n("You have {n} duck.", "You have {n} ducks.", total)
-        parts = ["" if _everyones_ducks(voice, game) else own]
+        is_first_hand = (game.round, game.turn) == (1, 1)
+        parts = ["" if is_first_hand or _everyones_ducks(voice, game) else own]
         if not news_only or game.turn == 1:
             parts.append(bold(voice.t("Tap a card or type its number.")))
         elif not any(p.player == voice.listener and p.placement.taken for p in last_plays(game)):

@@ -58,7 +58,7 @@ def length_lines(scene: Scene, lobby: LobbyView) -> str:
     if options.rounds or options.ending is Ending.CLASSIC or not lobby.players[FEWEST_PLAYERS:]:
         return usual
     _, first = _usual(scene, lobby, replace(options, ending=Ending.CLASSIC))
-    warning = voice.t("First player out after: {time}", time=first)
+    warning = voice.t("First out after: {time}", time=first)
     return lines(usual, "" if first == time else warning)
 
 

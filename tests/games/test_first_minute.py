@@ -1,5 +1,6 @@
 import pytest
 
+from handlers.messages.speech.voice import Voice
 from tests.world import World, visible
 
 
@@ -88,3 +89,23 @@ def test_an_anonymous_admin_runs_the_table_but_cannot_sit(world):
     assert "Join" in group.last_message.labels
     alice.says("/begin", group, anonymously=True)
     assert [seat.player for seat in group.stage.seats] == [bob.id, celia.id]
+
+
+@pytest.mark.parametrize(("language", "alone", "in_group"), [("en", 224, 165), ("ar", 208, 162)])
+def test_a_first_hand_takes_two_taps_and_no_more_words_than_in_1_1(
+    world, language, alone, in_group
+):
+    def words(*messages):
+        texts = (text for message in messages for text in (message.text, *message.labels))
+        return sum(any(map(str.isalnum, word)) for text in texts for word in text.split())
+
+    t = Voice("", language).t
+    alice, *others = world.people("Alice", "Bob", "Cy", "Dina", language=language)
+    alice.taps(t("Play the computer"))
+    before = words(*alice.messages)
+    alice.taps(t("Normal"))
+    assert before + words(alice.prompt) <= alone
+    group = world.lobby(*others)
+    before = words(group.last_message)
+    others[0].taps(t("Start"), group)
+    assert before + words(others[1].prompt) <= in_group

@@ -14,13 +14,13 @@ def label(chat, start):
 def test_each_length_says_the_minutes_that_the_lobby_then_gives(world):
     alice, *_ = people = world.people(*"ABCDE")
     group, minutes = world.lobby(*people), {}
-    warned = re.search(r"First player out after: (\d+)", group.last_text)[1]
+    warned = re.search(r"First out after: (\d+)", group.last_text)[1]
     for name in ("Quick", "Classic", "Elimination"):
         world.wait(20)
         minutes[name] = int(re.search(r"\d+", label(group, name))[0])
         alice.taps(label(group, name), group)
         assert f", {minutes[name]} minutes" in group.last_text and label(group, f"✓ {name}")
-        assert ("First player out" in group.last_text) == (name == "Elimination")
+        assert ("First out" in group.last_text) == (name == "Elimination")
     assert minutes["Quick"] < minutes["Classic"] == int(warned) < minutes["Elimination"]
 
 

@@ -110,6 +110,9 @@ def _of_an_evening(world, four):
     link = world.invited(*three)
     host, guest = (person.opens_page() for person in three[:2])
     found = {"invited": State(host.texts[-1]), "talk": State(host.texts[-1], ("[data-tool=say]",))}
+    for _ in range(3):
+        host.asks("press", command="bot")
+    found["invited-six"] = State([text for text in host.texts if '"view"' in text][-1])
     host.asks("press", command="begin")
     found["hosts-more"] = State(host.texts[-1], ("[data-tool=more]",))
     host.asks("press", command="finish")

@@ -35,9 +35,12 @@ def main_buttons(scene: Scene, *, watches: bool) -> list[Button]:
         late = [Label.DEAL_ME_IN] * view.may_come_late(me or 0)
         return [_button(scene, label) for label in (*late, *[Label.WATCH] * (not watches))]
     is_drafting = game.ask is Ask.DRAFT and not view.hand.delegates
-    is_asked = game.would_finish and me not in game.would_finish and not game.is_last_round
-    label = Label.FINISH_MY_DRAFT if is_drafting else Label.LAST_ROUND if is_asked else None
-    return [_button(scene, label)] if label else []
+    return [_button(scene, Label.FINISH_MY_DRAFT)] if is_drafting else []
+
+
+def extras_in_lobby(scene: Scene) -> list[Button]:
+    """A host has no room for it beside their other buttons."""
+    return [_button(scene, Label.LEAVE)] if scene.is_host and scene.venue.seats_others else []
 
 
 def extra_buttons(scene: Scene, game: GameView) -> list[Button]:
@@ -91,7 +94,7 @@ def _in_lobby(scene: Scene, lobby: LobbyView) -> list[Button]:
     link = share_button(scene) if door is Door.LINK else None
     share = [Button(link.label, SHARE, link.url or "")] if link else []
     has_room = len(lobby.players) < lobby.most_players
-    return [start, *share, *lengths, *[add] * has_room, _button(scene, Label.LEAVE)]
+    return [start, *share, *lengths, *[add] * has_room]
 
 
 def _button(scene: Scene, label: Label, *, is_primary: bool = False) -> Button:

@@ -67,7 +67,8 @@ def _text(scene: Scene, event: News, later: Sequence[News], excused: bool) -> st
             back = voice.t("To come back, choose {button}.", button=Label.I_AM_BACK.text(voice))
             return lines(voice.t("You have left the game."), back)
         case news.FinishAsked():
-            how = voice.t("To agree, choose {button}.", button=Label.LAST_ROUND.text(voice))
+            way = voice.series((Label.MORE.text(voice), Label.LAST_ROUND.text(voice)))
+            how = voice.t("To agree, choose {button}.", button=way)
             return (wish := wish_to_finish(scene, event)) and lines(wish, how)
         case news.Paused(False, player) if player and player != voice.listener:
             return voice.t("{name} has paused the game.", name=voice.name(player))

@@ -96,6 +96,7 @@ def _in_lobby(frame: View, scene: Scene, lobby: LobbyView, now: float) -> View:
             lines(options, length_lines(scene, lobby), waiting if lobby.waiting else "")
         ).splitlines(),
         facts=Facts(who=plain(seated_line(scene))),
+        extras=buttons.extras_in_lobby(scene),
     )
 
 
