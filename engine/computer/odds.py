@@ -26,6 +26,11 @@ def hands_are_known(position: Position) -> bool:
     return 1 in (rivals, hand_size) and len(unseen_cards(position)) == rivals * hand_size
 
 
+def is_a_duel(position: Position) -> bool:
+    """Whether two play with one side, and can count out each other's hand."""
+    return position.players == 2 and position.sides is Sides.ONE and hands_are_known(position)
+
+
 def chance_of_exactly(hits: int, *, among: int, unseen: int, rivals: int) -> float:
     """The chance that just `hits` rivals, picking blindly, play one of `among` given cards."""
     if hits > rivals:

@@ -10,7 +10,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from engine.cards import Card, Cards
-from engine.computer.odds import hands_are_known, unseen_cards
+from engine.computer.odds import hands_are_known, is_a_duel, unseen_cards
 from engine.computer.plain import after_choosing
 from engine.computer.players import choose, hard_ranking
 from engine.computer.position import Level, Position
@@ -72,6 +72,10 @@ def _picks_of_hard(seen: Position, searches: int, rng: Random) -> list[Card]:
     """A few searches show how much the costs vary, and so how often a close call is tipped."""
     if len(seen.hand) == 1:
         return list(seen.hand)
+    if is_a_duel(seen):
+        from engine.computer.hard.duel import card_mix  # It needs NumPy.
+
+        return rng.choices(sorted(seen.hand), card_mix(seen), k=TURNS)
     runs = [dict(hard_ranking(seen, rng.getrandbits(32))) for _ in range(searches)]
     best = sorted(runs[0], key=lambda card: sum(run[card] for run in runs))[:CONTENDERS]
     runs = [{card: run[card] - fmean(map(run.__getitem__, best)) for card in best} for run in runs]

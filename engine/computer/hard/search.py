@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.cards import ROW_COUNT
-from engine.computer.hard import fast_rules
+from engine.computer.hard import duel, fast_rules
 from engine.computer.hard.deals import deal_unseen
 from engine.computer.hard.fast_rules import Ints, pack_cards, pack_rows, spread
 from engine.computer.hard.features import Floats, Unseen, describe
@@ -18,7 +18,7 @@ from engine.computer.hard.network import (
 )
 from engine.computer.hard.rivals import Style, draw_styles, play_styled_turn, rival_choice
 from engine.computer.hard.win_chance import chance_of_winning, plays_to_win
-from engine.computer.odds import unseen_cards
+from engine.computer.odds import is_a_duel, unseen_cards
 from engine.computer.position import Position
 
 DEALS = 300
@@ -30,6 +30,8 @@ DUCKS_PER_LOG_ODDS = 100
 
 def search(position: Position, seed: int) -> list[tuple[int, float]]:
     """The likeliest cards to play, or the rows (from 0) to take, each with its cost."""
+    if is_a_duel(position):
+        return duel.search(position, seed)
     rng = np.random.default_rng(abs(seed))
     return _weigh_cards(position, rng) if position.played is None else _weigh_rows(position, rng)
 
