@@ -99,6 +99,8 @@ class World:
         self.before_each_update = lambda: None
         self.telegram = Telegram(clock=self.clock, rate_limits=rate_limits, judge=judge)
         self.wire, self.wakeups = Wire(self.telegram), Wakeups(self.clock)
+        self.swept = []
+        self.telegram.watchers.append(lambda told: told.deleted and self.swept.append(told))
         self.sockets = Sockets()
         self.store = store or SqliteStore(":memory:", self.clock)
         self.bot = build_bot(
@@ -240,6 +242,13 @@ class Chat:
     @property
     def last_text(self):
         return visible(self.last_message.text)
+
+    @property
+    def all_told(self):
+        """The transcript, with what has been swept away."""
+        swept = [m for m in self.world.swept if m.chat is self.chat]
+        told = sorted(self.messages + swept, key=lambda message: message.id)
+        return visible("\n\n".join(message.text for message in told))
 
     @property
     def transcript(self):

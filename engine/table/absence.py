@@ -98,7 +98,11 @@ def undo_leaving(game: Game, player: PlayerId, moment: Moment) -> Game:
     if player in moment.contact.blocked:
         raise Refusal(Why.NO_PRIVATE_CHAT)
     game = game.with_seat(player, presence=Presence.AWAY, may_return=False, has_returned=True)
-    return come_back(game, player, moment)
+    game = come_back(game, player, moment)
+    if seat.left_as_host:
+        moment.tell(HostChanged(player))
+        return replace(game, host=player)
+    return game
 
 
 def has_missed_the_round(game: Game, seat: Seat, now: int) -> bool:

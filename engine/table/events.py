@@ -113,6 +113,12 @@ class Closing(IntEnum):
     MAINTENANCE = 6
 
 
+class Obstacle(IntEnum):
+    NO_SEAT = 1
+    SOMEONE_OUT = 2
+    LAST_ROUND = 3
+
+
 class LobbyOpened(Fact, frozen=True, tag=1):
     game: int
 
@@ -325,8 +331,7 @@ class NotDealtIn(Fact, frozen=True, tag=36):
     """A latecomer must wait for the next game after all."""
 
     player: PlayerId
-    is_full: bool
-    """If not, it is because someone is out."""
+    why: Obstacle
 
 
 class FinishAsked(Fact, frozen=True, tag=37):

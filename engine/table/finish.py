@@ -15,7 +15,10 @@ def vote(game: Game, player: PlayerId, moment: Moment, *, agrees: bool) -> Game:
         raise Refusal(Why.NOT_PLAYING)
     if game.is_last_round:
         raise Refusal(Why.LAST_ROUND)
-    is_first = agrees and not any(each.would_finish for each in game.seats)
+    is_new = agrees and seat.would_finish is None  # Or asking again would be a way to pester.
+    is_first = is_new and not any(each.would_finish for each in game.seats)
+    if not agrees and not seat.would_finish:
+        return game
     game = game.with_seat(player, would_finish=agrees)
     if is_first and voices_lacking(game):
         moment.tell(FinishAsked(player, game.round_number))
@@ -25,7 +28,7 @@ def vote(game: Game, player: PlayerId, moment: Moment, *, agrees: bool) -> Game:
 def voices_lacking(game: Game) -> int:
     """It takes more than half of the people who are still in, and not away."""
     voters = [s for s in game.contenders if is_person(s.player) and s.presence is not Presence.AWAY]
-    return max(0, len(voters) // 2 + 1 - sum(seat.would_finish for seat in voters))
+    return max(0, len(voters) // 2 + 1 - sum(bool(seat.would_finish) for seat in voters))
 
 
 def is_carried(game: Game) -> bool:

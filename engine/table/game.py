@@ -39,6 +39,7 @@ def play_on(table: Table, moment: Moment) -> Table:
             table = _end_game(table, game, moment)
         elif finish.is_carried(game):
             table = replace(table, stage=finish.make_last(game, moment))
+            table = latecomers.turn_away(table, moment)
         elif game.halt:
             break
         elif game.everyone_is_away and game.question.ask is not Ask.ROW:
@@ -83,7 +84,7 @@ def _next_round(game: Game, players: list[PlayerId], moment: Moment) -> Game:
         if seat.player in players:
             away = seat.presence is Presence.AWAY
             game = game.with_seat(seat.player, last_round=number, away_since_deal=away)
-    seats = tuple(replace(seat, may_return=False, would_finish=False) for seat in game.seats)
+    seats = tuple(replace(seat, may_return=False, would_finish=None) for seat in game.seats)
     game = replace(game, seats=seats, round_number=number, worst_of_round=None)
     game = replace(game, round=deal(len(game.dealt_in), moment.rng, game.options.rules))
     dealt_at = moment.now if any(seat.away_since_deal for seat in game.contenders) else 0

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from engine.table.endings import who_plays_on
-from engine.table.events import DealtIn, NotDealtIn
+from engine.table.events import DealtIn, NotDealtIn, Obstacle
 from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Moment, Seat, Table
 
@@ -22,7 +22,7 @@ def why_not(table: Table, player: PlayerId) -> Why | None:
     if game.seat_of(player):
         return Why.HAS_SAT_HERE
     if game.is_last_round:
-        return Why.LAST_ROUND
+        return Why.NO_NEXT_ROUND
     playing_on = who_plays_on(game)
     if _is_anyone_out(game, playing_on):
         return Why.SOMEONE_IS_OUT
@@ -33,11 +33,9 @@ def why_not(table: Table, player: PlayerId) -> Why | None:
 
 
 def ask(table: Table, player: PlayerId) -> Table:
-    if player in table.latecomers:
-        return table
     if why := why_not(table, player):
         raise Refusal(why)
-    return replace(table, latecomers=(*table.latecomers, player))
+    return replace(table, latecomers=tuple(dict.fromkeys((*table.latecomers, player))))
 
 
 def deal_in(table: Table, game: Game, playing_on: list[PlayerId], moment: Moment) -> Table:
@@ -46,10 +44,9 @@ def deal_in(table: Table, game: Game, playing_on: list[PlayerId], moment: Moment
     is_closed = _is_anyone_out(game, playing_on)
     seated = [] if is_closed else ready[: _free_seats(game, playing_on)]
     ducks = max(seat.total for seat in game.seats if seat.player in playing_on)
+    why = Obstacle.SOMEONE_OUT if is_closed else Obstacle.NO_SEAT
     for player in ready:
-        moment.tell(
-            DealtIn(player, ducks) if player in seated else NotDealtIn(player, not is_closed)
-        )
+        moment.tell(DealtIn(player, ducks) if player in seated else NotDealtIn(player, why))
     number = game.round_number + 1
     seats = (Seat(player, number, ducks, first_round=number) for player in seated)
     return replace(
@@ -58,6 +55,13 @@ def deal_in(table: Table, game: Game, playing_on: list[PlayerId], moment: Moment
         next_up=tuple(player for player in table.next_up if player not in seated),
         latecomers=tuple(player for player in table.latecomers if player not in ready),
     )
+
+
+def turn_away(table: Table, moment: Moment) -> Table:
+    """There is to be no next round."""
+    for player in table.latecomers:
+        moment.tell(NotDealtIn(player, Obstacle.LAST_ROUND))
+    return replace(table, latecomers=())
 
 
 def only_those_waiting(table: Table) -> Table:

@@ -47,6 +47,7 @@ class Why(Enum):
     TIMER_RUNNING = auto()
     ONLY_THE_TIMER = auto()
     LAST_ROUND = auto()
+    NO_NEXT_ROUND = auto()
     NO_PRIVATE_CHAT = auto()
     TOO_LATE_TO_RETURN = auto()
     SEATS_ARE_FIXED = auto()

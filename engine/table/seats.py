@@ -196,7 +196,9 @@ def leave(
         if kicked and seat and seat.may_return:
             moment.tell(Departed(player, kicked))
         if seat and (is_final or stage.contender(player)):
-            stage = stage.with_seat(player, may_return=not is_final)
+            stage = stage.with_seat(
+                player, may_return=not is_final, left_as_host=stage.host == player
+            )
         return replace(table, stage=absence.depart(stage, Departed(player, kicked), moment))
     if isinstance(stage, Split):
         return replace(table, stage=split.depart(stage, player, moment, kicked=kicked, by=by))

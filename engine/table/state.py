@@ -62,8 +62,10 @@ class Seat(Struct, frozen=True, array_like=True):
     may_return: bool = False
     """They have left by their own word in this round, and can still undo it."""
     has_returned: bool = False
-    would_finish: bool = False
-    """They agree that this round be the last."""
+    """They have undone a leave. A split learns of it from this."""
+    would_finish: bool | None = None
+    """Whether they agree that this round be the last. None if they have not said."""
+    left_as_host: bool = False
 
     @property
     def has_left(self) -> bool:

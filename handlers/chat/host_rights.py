@@ -17,7 +17,6 @@ from handlers.chat.which_table import (
     tables_of,
     which_table,
 )
-from handlers.chat.yes_or_no import remember
 from handlers.messages.controls import stop_warning
 from handlers.stored.retry import TryLater
 from handlers.tables import service
@@ -102,13 +101,8 @@ async def hosted_table(
     fitting = list(filter(fits, hosted)) or hosted[:1]
     if numbered:
         chosen = typed.number(request.argument)
-        # A command is a link in the list of them, and one stray tap must not end others' game.
-        if ends_game and chosen is None and (fitting[0].key.venue.seats_others or fitting[1:]):
-            voice = await voice_for(request)
-            warning = stop_warning(voice, has_begun=fitting[0].lobby is None)
-            if not fitting[1:] and (stage := fitting[0].stage):
-                number = hosted.index(fitting[0]) + 1
-                await remember(request, f"{request.command} {number}", "", stage.id)
+        if ends_game and chosen is None and fitting[1:]:
+            warning = stop_warning(await voice_for(request), has_begun=fitting[0].lobby is None)
             raise await which_table(request, hosted, fitting, preface=warning)
         return await choose_table(request, hosted, fitting, chosen)
     if len(fitting) == 1:

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from handlers.bot import Bot
-from handlers.messages.lobby import someone_looks
+from handlers.messages.lobby import find_keyboard, someone_looks
 from handlers.messages.speech.voice import Voice
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import DAY
 from handlers.stored.search import SEARCHES, THE_SEARCH, Search
 from infra.faults import CallFailed, Fault
-from infra.telegram import Address
+from infra.telegram import Address, Message
 
 MOST_TOLD = 20
 ASKING_LASTS = DAY
@@ -51,8 +51,9 @@ async def tell_of_a_search(bot: Bot, seated: Collection[PlayerId]) -> None:
         if not profile.reachable or bot.allowance.is_short:
             return not profile.reachable
         voice = Voice(bot.telegram.username, profile.language or language, reader=profile.reader)
+        message = Message(voice.finish(someone_looks(voice)), find_keyboard(voice))
         try:
-            await bot.telegram.send(Address(player, profile.thread), someone_looks(voice))
+            await bot.telegram.send(Address(player, profile.thread), message)
         except CallFailed as failure:
             return failure.fault not in (Fault.FLOOD, Fault.UNKNOWN)
         return True

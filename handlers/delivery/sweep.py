@@ -17,7 +17,7 @@ from infra.faults import CallFailed, Fault
 from infra.telegram import MOST_SWEPT
 
 AFTER_THE_GAME = 5 * 60
-TRIED_AGAIN_AFTER = 60
+TRIED_AGAIN_AFTER, TRIED_FOR = 60, 3600
 # An untimed round that took this long is followed as a slow game is: now and then, by reading back.
 SLOW_ROUND = 3600
 
@@ -55,7 +55,7 @@ async def sweep(line: Line) -> None:
     try:
         await line.sweep(litter.finished)
     except CallFailed as failure:
-        may_work = now < line.stored.table.active_at + SLOW_ROUND
+        may_work = now < line.stored.table.active_at + TRIED_FOR
         if may_work and failure.fault in (Fault.FLOOD, Fault.UNKNOWN):
             wait = max(TRIED_AGAIN_AFTER, failure.retry_after)
             line.receipt.litter = replace(litter, due=now + wait)

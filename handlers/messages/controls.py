@@ -80,14 +80,15 @@ def table_menu(scene: Scene) -> Keyboard:
     has_company, is_seated = scene.venue.seats_others, scene.view.hand is not None
     pause = Label.RESUME if game and game.paused else Label.PAUSE
     running = [button(pause)] if game and scene.may_pause else []
-    own = [button(Label.STEP_OUT), button(Label.LEAVE)] if is_seated and has_company else []
+    own = [button(Label.STEP_OUT)] if is_seated and has_company else []
+    own += [button(Label.LEAVE)] if scene.could_undo_leaving else []
     if not scene.is_host:
         return [own, last_round_button(scene), running]
     running.append(button(Label.TIMER if game else Label.POST_THE_LOBBY_AGAIN))
     people = [button(Label.REMOVE_A_PLAYER), button(Label.CHANGE_THE_HOST)] if has_company else []
     wider = [button(Label.NEW_LINK)] if scene.venue.door is Door.LINK else []
     wider += [scene.button(Label.GROUP_SETTINGS)] if scene.voice.in_group else []
-    stop = [button(Label.STOP_THE_GAME, style="danger")]
+    stop = [button(Label.STOP_THE_GAME, argument="ask" if game else "", style="danger")]
     return [own, running, people, wider, last_round_button(scene), stop]
 
 

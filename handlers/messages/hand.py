@@ -249,6 +249,8 @@ def _seen(scene: Scene) -> tuple[GameView, HandView]:
 def question(scene: Scene, now: int, *, news_only: bool = False) -> str:
     """An eye skips what it has read before, but a listener would sit through it every turn."""
     voice, (game, hand) = scene.voice, _seen(scene)
+    if voice.listener in game.away and game.paused:
+        return voice.t("Send any message to come back.")
     if voice.listener in game.away:
         return voice.t("The computer is playing for you. Send any message to come back.")
     if game.paused:

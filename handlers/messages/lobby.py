@@ -14,7 +14,7 @@ from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines
 from handlers.stored.stored_table import Panel
 from handlers.venues import Door
-from infra.telegram import Message
+from infra.telegram import Keyboard, Message
 
 
 def lobby_message(
@@ -119,9 +119,12 @@ def announcement(scene: Scene, now: int, *, always: bool) -> Message:
     return Message(text, [first, [second]])
 
 
-def someone_looks(voice: Voice) -> Message:
-    text = voice.t("Someone is looking for a game now. /find joins them.")
-    return Message(voice.finish(text), [[Label.FIND_PLAYERS.button(voice, style="primary")]])
+def someone_looks(voice: Voice) -> str:
+    return voice.t("Someone is looking for a game now. /find joins them.")
+
+
+def find_keyboard(voice: Voice) -> Keyboard:
+    return [[Label.FIND_PLAYERS.button(voice, style="primary")]]
 
 
 def link_line(scene: Scene) -> str:
@@ -173,4 +176,10 @@ def players_expected(scene: Scene) -> int:
         1 + RIVALS_WHEN_ALONE
         if seated < FEWEST_PLAYERS and not scene.venue.seats_others
         else seated
+    )
+
+
+def offer_to_deal_in(voice: Voice) -> str:
+    return voice.t(
+        "/join now deals you in at the next round, with as many ducks as whoever then has most."
     )

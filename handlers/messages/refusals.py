@@ -78,6 +78,7 @@ def refusal_text(voice: Voice, why: Why) -> str:
         Why.TIMER_RUNNING: t("The timer is on, so the game will move on by itself."),
         Why.ONLY_THE_TIMER: t("The game has already begun, so only its timer can be changed."),
         Why.LAST_ROUND: t("This round is already the last."),
+        Why.NO_NEXT_ROUND: t("This round is the last. /join waits for the next game."),
         Why.NO_PRIVATE_CHAT: t(
             "Your cards come in our private chat. Open it first: {link}", link=voice.link("hello")
         ),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.players import PlayerId
+from engine.table.endings import make_a_game
 from engine.table.views import View
 from handlers.links import Invitation, PageLinks
 from handlers.messages.buttons import ButtonData, Label
@@ -52,6 +53,14 @@ class Scene:
     def may_return(self) -> bool:
         """Whether the reader has left, and can still undo that."""
         return self.view.game is not None and self.voice.listener in self.view.game.may_return
+
+    @property
+    def could_undo_leaving(self) -> bool:
+        """If the game would end without the reader, no button should make that a slip."""
+        game, me = self.view.game, self.voice.listener
+        return bool(game and self.view.hand) and make_a_game(
+            [player for player in (game.players if game else ()) if player != me]
+        )
 
     @property
     def table_name(self) -> str:

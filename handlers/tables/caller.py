@@ -14,7 +14,7 @@ class Purpose(Enum):
     PLAYING = auto()
     LEAVING = auto()
     UNATTENDED = auto()
-    """Their page calls by itself, and they may have walked away from it."""
+    """It is no sign that they want their hand: their page calls by itself, or they only talk."""
     STARTING_AFRESH = auto()
     """It does, unless the game is deserted and about to give way to a new one."""
 

@@ -152,7 +152,7 @@ def test_a_latecomer_is_told_if_someone_goes_out_first(world):
 
 @pytest.mark.parametrize(
     ("options", "reason"),
-    [("rounds=1", "already the last"), ("tables=auto draft=on", "Nobody can be dealt")],
+    [("rounds=1", "This round is the last"), ("tables=auto draft=on", "Nobody can be dealt")],
 )
 def test_where_nobody_is_dealt_in(world, options, reason):
     *people, late = world.people(*"ABCDEFGH")
@@ -375,3 +375,50 @@ def test_asking_to_be_told_ends(world, people, then):
     bob.says("/find")
     assert "Someone is looking" not in alice.transcript
     assert not world.run(SEARCHES.get(world.bot, THE_SEARCH)).to_tell
+
+
+def test_a_latecomer_is_told_when_the_round_becomes_the_last(world, people):
+    alice, bob, celia = people
+    group = world.game(alice, bob)
+    celia.does("join", group)
+    celia.says("/join now", group)
+    celia.says("/hand")
+    assert "with the next round" in celia.last_text
+    for person in (alice, bob):
+        person.says("/finish")
+    assert "This round is the last. I cannot deal you in" in celia.last_text
+    celia.says("/join", group)
+    assert group.last_text == "A seat in the next game is kept for Celia."
+
+
+def test_a_host_who_undoes_a_leave_is_the_host_again(world, people):
+    group = world.game(*people)
+    for command in ("/leave", "/back"):
+        people[0].says(command)
+    assert group.stage.host == people[0].id
+
+
+def test_asking_again_and_again_is_announced_once(world, people):
+    world.game(*people)
+    for command in ("/finish", "/finish off") * 3:
+        people[0].says(command)
+    assert people[1].transcript.count("asks that") == 1
+
+
+def test_no_button_ends_a_game_by_a_slip(world, people):
+    alice, bob, _ = people
+    world.invited(alice, bob)
+    alice.says("/begin")
+    bob.says("stop")
+    assert bob.last_message.labels == ["Step out", "Make this the last round", "Pause"]
+    alice.says("More")
+    alice.taps("Stop the game")
+    assert "Stop it?" in alice.last_text and "stopped" not in bob.transcript
+    alice.says("yes")
+    assert "stopped" in bob.last_text
+
+
+def test_asking_to_be_told_while_someone_looks(world, people):
+    people[0].says("/find")
+    people[1].says("/find notify")
+    assert "Someone is looking" in people[1].last_text

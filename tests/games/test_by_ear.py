@@ -132,7 +132,7 @@ def test_full_mode_repeats_the_ducks_only_when_they_change_and_the_instruction_o
             alice.says("h")
             assert "You have" in alice.last_text and "Tap a card" in alice.last_text
         alice.moves(alice.choices[-1])
-    assert said[0] == (True, False) and set(said[1:]) == {(True, True), (False, False)}
+    assert said[0] == (False, False) and set(said[1:]) == {(True, True), (False, False)}
 
 
 def test_the_mode_changes_in_mid_game_and_is_forgotten_with_the_rest(world, people):

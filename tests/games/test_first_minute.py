@@ -91,12 +91,15 @@ def test_an_anonymous_admin_runs_the_table_but_cannot_sit(world):
     assert [seat.player for seat in group.stage.seats] == [bob.id, celia.id]
 
 
-@pytest.mark.parametrize(("language", "alone", "in_group"), [("en", 224, 165), ("ar", 208, 162)])
+@pytest.mark.parametrize(("language", "alone", "in_group"), [("en", 212, 153), ("ar", 196, 150)])
 def test_a_first_hand_takes_two_taps_and_no_more_words_than_in_1_1(
     world, language, alone, in_group
 ):
     def words(*messages):
-        texts = (text for message in messages for text in (message.text, *message.labels))
+        """Without the cards' own buttons, whose number of ducks varies with the deal."""
+        buttons = (b for message in messages for b in message.buttons)
+        labels = [b["text"] for b in buttons if not b.get("callback_data", "").startswith("pick:")]
+        texts = [message.text for message in messages] + labels
         return sum(any(map(str.isalnum, word)) for text in texts for word in text.split())
 
     t = Voice("", language).t

@@ -50,7 +50,7 @@ def test_a_private_stop_asks_before_it_ends_a_groups_game(world, people):
     alice = people[0]
     group = world.game(*people)
     alice.says("/stop")
-    assert group.stage and "/stop 1" in alice.last_text
+    assert group.stage and "Stop it?" in alice.last_text
     alice.says("/stop 1")
     assert group.stage is None
 

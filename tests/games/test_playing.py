@@ -16,7 +16,7 @@ def test_a_whole_game_is_told_in_full_within_the_message_budget(world, count):
     world.pace, before = 1, len(world.telegram.calls)
     world.play(*people)
     world.wait(120)
-    turns = re.findall(r"Round (\d), turn (\d+)\n\d+, \w+:", group.transcript)
+    turns = re.findall(r"Round (\d), turn (\d+)\n\d+, \w+:", group.all_told)
     assert turns == [(str(r), str(t)) for r in (1, 2) for t in range(1, 11)]
     assert "Game over" in group.last_text and all("Game over" in p.last_text for p in people)
     sent = [call for call in world.telegram.calls[before:] if call.chat_id]
@@ -32,7 +32,8 @@ def test_when_all_pick_at_once_the_group_gets_at_most_twenty_a_minute(world):
         world.play(*people)
         world.wait(1)  # The private chats have a limit too.
     world.wait(120)
-    times = [call.at for call in world.telegram.calls if call.chat_id == group.home]
+    calls = [call for call in world.telegram.calls if call.method != "deleteMessages"]
+    times = [call.at for call in calls if call.chat_id == group.home]
     assert len(times) > 20 and all(b - a >= 60 for a, b in zip(times, times[20:], strict=False))
     assert "Game over" in group.last_text
 

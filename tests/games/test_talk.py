@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.world import visible
+from tests.pages import PAGE_URL
+from tests.world import World, visible
 
 
 @pytest.fixture
@@ -152,3 +153,34 @@ def test_a_day_after_the_game_stray_words_are_not_offered(world, friends):
     world.wait(24 * 3600)
     bob.says("hello there")
     assert heard(alice) == ["bye"] and "What did you mean" in bob.last_text
+
+
+def test_talking_is_no_return_from_stepping_out(friends):
+    alice, bob, _ = friends
+    bob.says("/auto")
+    bob.says("/say at the door, play on")
+    assert "still away" in bob.last_text and "is back" not in alice.transcript
+
+
+def test_talk_that_begins_like_a_button_changes_no_option(world, people):
+    world.invited(*people)
+    people[0].says("Quick: is Dave coming")
+    assert "Shall I send" in people[0].last_text
+
+
+def test_talk_from_and_to_the_live_table(people_at_pages):
+    (alice, bob), (alices, bobs) = people_at_pages
+    bobs.asks("press", command="say", text="<b>two</b> minutes")
+    assert alices.last["kind"] == "talk"
+    assert visible(alices.last["text"]) == "Bob says: <b>two</b> minutes"
+    assert alice.last_message.silent and heard(alice) == ["<b>two</b> minutes"]
+    assert bobs.last["text"] == "Sent to: Alice." and not heard(bob)
+
+
+@pytest.fixture
+def people_at_pages():
+    with World(page_url=PAGE_URL) as world:
+        people = world.people("Alice", "Bob")
+        world.invited(*people)
+        people[0].says("/begin")
+        yield people, [person.opens_page() for person in people]

@@ -130,7 +130,7 @@ def test_a_phrase_rides_on_the_turn_in_each_hearers_language(world):
     assert "Alice: «آخ!»" in bob.last_text and "Bob: “Well played”" in alice.last_text
     alice.says("/say 4")
     world.play(alice, bob)
-    assert [group.transcript.count(word) for word in ("Alice: “Ouch!”", "“Sorry!”")] == [1, 1]
+    assert [group.all_told.count(word) for word in ("Alice: “Ouch!”", "“Sorry!”")] == [1, 1]
 
 
 def test_a_groups_game_has_no_free_text_and_there_is_nobody_to_talk_to_alone(world):

@@ -86,10 +86,9 @@ def _costs(duels: Duels, depth: int, position: Position) -> Floats:
     if not depth or not size:
         return _judged(duels, position)
     matrix = _matrix(duels, depth, position)
-    if size == 1:
-        return matrix[0, 0]
-    own, theirs = _equilibrium(matrix, ITERATIONS)
-    costs: Floats = np.einsum("ijt,it,jt->t", matrix, own, theirs)
+    costs: Floats = matrix[0, 0]
+    if size > 1:
+        costs = np.einsum("ijt,it,jt->t", matrix, *_equilibrium(matrix, ITERATIONS))
     return costs
 
 

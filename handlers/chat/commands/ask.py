@@ -206,6 +206,10 @@ async def _for_each_hand(
     holding = [scene for scene in scenes if scene.view.hand]
     if not holding:
         _game(scenes[-1])
+        if any(request.sender.id in scene.view.latecomers for scene in scenes):
+            return Reply(
+                scenes[-1].voice, scenes[-1].voice.t("Your cards come with the next round.")
+            )
         raise Refusal(Why.NOT_PLAYING)
     if 1 <= (chosen := typed.number(request.argument) or 0) <= len(holding):
         return await show(holding[chosen - 1])

@@ -203,8 +203,9 @@ COMMANDS = {
         lambda v: v.t("A phrase to your table, or among friends your own words"),
         L.PLAYING,
         privately,
+        purpose=Purpose.UNATTENDED,
     ),
-    "send": Command(say.send, in_group=privately),
+    "send": Command(say.send, in_group=privately, purpose=Purpose.UNATTENDED),
     "watch": Command(
         watch.watch,
         lambda v: v.t("Follow the game in your private chat"),

@@ -2,16 +2,17 @@
 
 from engine.table.actions import Finish, Stop
 from engine.table.refusals import Refusal, Why
-from handlers.chat.host_rights import act_as_host, hosted_table
+from handlers.chat.commands.host import menu
+from handlers.chat.host_rights import act_as_host, hosted_table, is_admin
 from handlers.chat.parse import typed
-from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_for
+from handlers.chat.replies import Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, choose_table, in_order, tables_played, why_no_game
 from handlers.chat.yes_or_no import remember
 from handlers.messages.buttons import Label
-from handlers.messages.controls import stop_warning
+from handlers.messages.controls import last_round_button, stop_warning
 from handlers.messages.scene import Scene
-from handlers.messages.speech.voice import lines
+from handlers.messages.speech.voice import bold, lines
 from handlers.tables.service import look
 
 
@@ -36,30 +37,34 @@ async def finish(request: Request) -> Reply:
     if not agrees:
         return Reply(voice, voice.t("You no longer ask that this round be the last."), Manner.NOTE)
     text = voice.t(
-        "This round is the last once more of the players agree. Still needed: {count}.",
+        "More players must agree to make this the last round. Still needed: {count}.",
         count=game.voices_lacking,
     )
     is_announced = request.in_group and not key.part and game.would_finish == (me,)
     return Reply(voice, text, Manner.NOD if is_announced and outcome.took_effect else Manner.NOTE)
 
 
-async def stop(request: Request) -> None:
+async def stop(request: Request) -> Reply | None:
     key = await hosted_table(request, numbered=True, ends_game=True)
-    if request.argument == "ask":
-        scene = await scene_for(
-            request, await look(request.bot, key, request.caller), for_chat=True
-        )
-        if stage := scene.view.stage:
-            raise await _asking_first(request, scene, stage.id)
+    # Privately a command is a link in a list, and one stray tap must not end others' game.
+    is_bare = not (request.argument or request.names_its_table)
+    if request.argument == "ask" or (is_bare and key.venue.seats_others):
+        table = await look(request.bot, key, request.caller)
+        if table.stage and (table.stage.host == request.sender.id or await is_admin(request)):
+            return await _ask_first(request, await scene_for(request, table, for_chat=True))
+        if table.hand and request.argument:  # There is much else that they can do.
+            return await menu(request)
     await act_as_host(request, key, Stop)
+    return None
 
 
-async def _asking_first(request: Request, scene: Scene, game: int) -> EarlyReply:
-    voice, has_begun = scene.voice, scene.view.lobby is None
-    if not request.in_group:
-        await remember(request, "stop", "", game)
-    text = lines(stop_warning(voice, has_begun=has_begun), voice.t("To stop it, send /stop."))
+async def _ask_first(request: Request, scene: Scene) -> Reply:
+    voice, stage, has_begun = scene.voice, scene.view.stage, scene.view.lobby is None
+    how = voice.t("To stop it, send /stop.")
+    if stage and not request.in_group:
+        await remember(request, "stop yes", "", stage.id)
+        how = lines(bold(scene.table_name), voice.t("Stop it? Answer yes or no."))
     pause = [scene.game_button(Label.PAUSE)] if has_begun else []
-    return EarlyReply(
-        voice, text, [[*pause, scene.game_button(Label.STOP_THE_GAME, style="danger")]]
-    )
+    stopping = scene.game_button(Label.STOP_THE_GAME, style="danger")
+    text = lines(stop_warning(voice, has_begun=has_begun), how)
+    return Reply(voice, text, Manner.MESSAGE, [pause, last_round_button(scene), [stopping]])

@@ -8,11 +8,12 @@ from handlers.chat.replies import Manner, Reply, scene_for, send_here, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, playing_at, tables_of
 from handlers.delivery.searchers import tell_later, tell_no_more, tell_of_a_search
+from handlers.messages.lobby import find_keyboard, someone_looks
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.names import for_strangers
 from handlers.tables.outcome import TableView
 from handlers.tables.seats.admission import check_admission
-from handlers.tables.seats.matchmaking import find_table
+from handlers.tables.seats.matchmaking import find_table, is_anyone_looking
 from handlers.venues import Door, TableKey
 
 
@@ -38,7 +39,7 @@ async def find(request: Request) -> Reply | None:
         await _warn_of_a_second_hand(request)
     outcome = await find_table(request.bot, request.caller, was_told=was_told)
     lobby = outcome.view.lobby
-    if lobby and outcome.took_effect and not request.bot.defers_sends:
+    if lobby and outcome.took_effect:
         await tell_of_a_search(request.bot, lobby.players)
     if lobby and not lobby.deals_at:
         text = voice.t(
@@ -57,6 +58,8 @@ async def _tell_later(request: Request, waiting: TableView | None) -> Reply:
     if waiting and waiting.lobby and waiting.lobby.players[1:]:
         return Reply(voice, voice.t("Someone has come, so the game is about to begin."))
     await check_admission(bot, TableKey(me), request.caller, new_game=False)
+    if waiting is None and await is_anyone_looking(bot):
+        return Reply(voice, someone_looks(voice), Manner.MESSAGE, find_keyboard(voice))
     await tell_later(bot, me, voice.language)
     if waiting:
         await act(request, waiting.key, Leave(me))

@@ -13,10 +13,9 @@ from handlers.chat.which_table import act, tables_of
 from handlers.links import Invitation, new_table
 from handlers.messages.buttons import Label
 from handlers.messages.controls import share_button
-from handlers.messages.lobby import link_line
+from handlers.messages.lobby import link_line, offer_to_deal_in
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.voice import bold, lines
-from handlers.messages.story.of_an_evening import offer_to_deal_in
 from handlers.tables.changes.operations import Decline, FollowLink, ReplaceLink, ShowLobby
 from handlers.tables.outcome import Outcome, Refused, TableView
 from handlers.tables.service import open_table

@@ -10,10 +10,9 @@ from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_fo
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, choose_table, playing_at, table_of, tables_of, with_parts
 from handlers.messages.buttons import Label
-from handlers.messages.lobby import tables_offer
+from handlers.messages.lobby import offer_to_deal_in, tables_offer
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import lines
-from handlers.messages.story.of_an_evening import offer_to_deal_in
 from handlers.stored.group import find_home
 from handlers.tables.changes.operations import Visit
 from handlers.tables.outcome import Outcome, Refused

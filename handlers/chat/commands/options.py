@@ -87,9 +87,8 @@ async def panel(request: Request) -> Reply | None:
     text = voice.t("The options are now buttons on the lobby's message.")
     if wanted is Panel.CLOSED:
         text = voice.t("The options' buttons are put away.")
-    return (
-        Reply(voice, text) if voice.reader or not request.tap else None
-    )  # An edit makes no sound.
+    # An edit makes no sound.
+    return Reply(voice, text) if voice.reader or not request.tap else None
 
 
 async def typed_changes(request: Request) -> Changes:

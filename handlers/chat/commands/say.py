@@ -144,6 +144,8 @@ async def _deliver(
         return Reply(voice, voice.t("That reached nobody. They may have muted talk."))
     await service.act(request.bot, table.key, request.caller, Spoken(me, message))
     text = voice.t("Sent to: {names}.", names=voice.names(heard))
+    if table.game and me in table.game.away:
+        return Reply(voice, lines(text, voice.t("You are still away. /back ends that.")))
     return Reply(voice, text, manner if len(heard) == len(table.company) - 1 else Manner.ANSWER)
 
 
@@ -165,5 +167,5 @@ async def _which_friends(request: Request, tables: list[TableView], message: int
 async def _nobody_to_hear(request: Request) -> EarlyReply:
     voice = await voice_for(request)
     return EarlyReply(
-        voice, voice.t("Nobody would hear it. You can talk once other people are at your table.")
+        voice, voice.t("Nobody would hear it. You are not at a table with other people.")
     )

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from engine.cards import HIGHEST_CARD, ROW_COUNT
 from engine.rows import FULL_ROW
-from handlers.chat.parse.vocabulary import ALONE, ORDERS, SWITCHES, command_before_a_number, voices
+from handlers.chat.parse.vocabulary import (
+    ALONE,
+    AMOUNTS,
+    ORDERS,
+    SPANS,
+    SWITCHES,
+    UNITS,
+    command_before_a_number,
+    voices,
+)
 from handlers.languages import languages
 from handlers.messages.buttons import Label
 from handlers.messages.hand import card_with_ducks, row_label, tie_label
@@ -98,7 +107,10 @@ def order_in(text: str) -> Typed | None:
 
 def _numbered(text: str) -> Typed | None:
     """A button with a number: a length's, a season's, or a listener's for a card or a row."""
-    if (length := _by_label().get(text.partition(":")[0].lstrip("✓"))) and length.command == "set":
+    name, _, time = text.lstrip("✓").partition(":")
+    length = _by_label().get(name)
+    is_a_time = rf"[0-9]+(?:{UNITS.pattern})|(?:{SPANS.pattern})(?:{AMOUNTS.pattern})?"
+    if length and length.command == "set" and re.fullmatch(is_a_time, time):
         return length
     first = re.search("[0-9]+", text)
     number = int(first[0]) if first else 0

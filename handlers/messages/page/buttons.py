@@ -52,7 +52,7 @@ def extra_buttons(scene: Scene, game: GameView) -> list[Button]:
         Label.PAUSE: runs and scene.may_pause,
         Label.STEP_OUT: runs and is_seated and me not in game.away and not game.cards_left,
         Label.LAST_ROUND: may_ask and not game.is_last_round,
-        Label.LEAVE: has_company and is_seated,
+        Label.LEAVE: scene.could_undo_leaving,
     }
     option = table_options(scene.voice)["timer"]
     timers = [

@@ -12,7 +12,7 @@ from handlers.messages.phrases import phrases, remark_lines
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import lines, plain, sentences
 from handlers.messages.story import for_player, in_brief
-from handlers.messages.story.of_an_evening import out_at_the_end, past_the_limit, wish_to_finish
+from handlers.messages.story.of_the_end import out_at_the_end, past_the_limit, wish_to_finish
 from handlers.messages.table import game_summary, goal, round_summary, verdict
 from handlers.stored.stored_table import News, PageClosed, PendingEvent, Unconfirmed, Watching
 

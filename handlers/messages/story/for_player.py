@@ -14,7 +14,7 @@ from handlers.messages.speech.voice import Voice, bold, lines, paragraphs, shown
 from handlers.messages.story import handless
 from handlers.messages.story.batches import Outgoing, Passage, podium_of, split, wrap
 from handlers.messages.story.notices import is_an_aside, notice
-from handlers.messages.story.of_an_evening import out_at_the_end, past_the_limit
+from handlers.messages.story.of_the_end import out_at_the_end, past_the_limit
 from handlers.messages.table import (
     game_summary,
     goal,
@@ -192,7 +192,7 @@ def misses(scene: Scene, turn: news.TurnPlayed, later: Sequence[News]) -> str:
     """Only of the latest turn that offered a choice, and not to someone who knows they are away."""
     voice, game = scene.voice, scene.view.game
     is_old = any(isinstance(x, news.TurnPlayed) and x.turn < HAND_SIZE for x in later)
-    if is_old or game is None or voice.listener in game.away:
+    if is_old or game is None or voice.listener not in set(game.players) - set(game.away):
         return ""
     own = next((play for play in turn.plays if play.player == voice.listener), None)
     if own and own.missed_row and not own.placement.misfit:

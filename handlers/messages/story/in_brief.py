@@ -13,7 +13,7 @@ from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, lines, sentences
 from handlers.messages.story import for_player, handless
 from handlers.messages.story.batches import Outgoing, Passage, split, wrap
-from handlers.messages.story.of_an_evening import out_at_the_end, past_the_limit
+from handlers.messages.story.of_the_end import out_at_the_end, past_the_limit
 from handlers.messages.table import goal, row_ends, verdict
 from handlers.stored.stored_table import News, PendingEvent
 

@@ -8,7 +8,7 @@ from handlers.messages.scene import Scene
 from handlers.messages.season import ending_text
 from handlers.messages.speech.voice import Voice, lines, sentences
 from handlers.messages.story.of_a_club import ClubNews, club_news
-from handlers.messages.story.of_an_evening import EveningNews, evening_news, stopped
+from handlers.messages.story.of_the_end import stopped, wish_to_finish
 from handlers.messages.table import game_summary, score_lines
 from handlers.stored.stored_table import (
     CannotPost,
@@ -25,24 +25,27 @@ from handlers.venues import Door
 
 _Presence: TypeAlias = news.WentAway | news.CameBack | news.CutOff | news.BackInReach
 _AboutOne: TypeAlias = _Presence | news.Departed | news.Dropped | news.HostChanged | news.Forfeited
-_Personal: TypeAlias = _AboutOne | news.Seated | news.SeatLapsed
+_Personal: TypeAlias = _AboutOne | news.Seated | news.SeatLapsed | news.DealtIn
 """Worded twice: for the person whom it names, and for everyone else."""
-_AboutTheGame: TypeAlias = news.Paused | news.Stalled | news.Resumed | news.Closed
-Notice: TypeAlias = _Personal | _AboutTheGame | Missed | TableNews | ClubNews | EveningNews
+_AboutTheGame: TypeAlias = (
+    news.Paused | news.Stalled | news.Resumed | news.Closed | news.TimerChanged
+)
+_LastRound: TypeAlias = news.FinishAsked | news.FinishAgreed
+Notice: TypeAlias = (
+    _Personal | _AboutTheGame | Missed | TableNews | ClubNews | _LastRound | news.NotDealtIn
+)
 
 
 def is_an_aside(event: News, listener: PlayerId | None) -> bool:
     """Whether it leaves the listener's hand and question as they were."""
     is_about_another = isinstance(event, _AboutOne) and event.player != listener
-    return is_about_another or isinstance(event, news.FinishAsked | news.FinishAgreed)
+    return is_about_another or isinstance(event, _LastRound)
 
 
 def notice(scene: Scene, event: Notice) -> str:
     voice = scene.voice
     if isinstance(event, ClubNews):
         return club_news(scene, event)
-    if isinstance(event, EveningNews):
-        return evening_news(scene, event)
     match event:
         case news.Departed(voice.listener) if scene.may_return:
             undo = voice.t("Until this round ends, /back undoes that.")
@@ -64,6 +67,21 @@ def notice(scene: Scene, event: Notice) -> str:
             return voice.t("The game goes on.")
         case news.Closed():
             return _closing(scene, event)
+        case news.FinishAsked():
+            wish = wish_to_finish(scene, event)
+            return wish and sentences(wish, voice.t("To agree, send /finish."))
+        case news.FinishAgreed(number):
+            return voice.t("Agreed: round {round} is the last. Fewest ducks wins.", round=number)
+        case news.TimerChanged(None):
+            return voice.t("The timer is now off.")
+        case news.TimerChanged(timer):
+            time = voice.duration(timer or 0, exact=True)
+            return voice.t("The timer has been changed. Time for each move: {time}.", time=time)
+        case news.NotDealtIn(why=why):
+            kept = voice.t("I cannot deal you in, but your seat in the next game is kept.")
+            return sentences(_obstacle(voice, why), kept)
+        case news.WentAway(voice.listener, by_choice=True) if not scene.venue.seats_others:
+            return ""  # The game pauses, and says so.
         case Missed():
             return _gap(scene)
         case SeasonOver(number):
@@ -92,6 +110,10 @@ def _about_you(voice: Voice, event: _Personal) -> str:
     match event:
         case news.Seated():
             return voice.t("You have a seat. Your cards will come here.")
+        case news.DealtIn(ducks=ducks):
+            return voice.t(
+                "You are dealt in, level with whoever has most: {ducks}.", ducks=voice.ducks(ducks)
+            )
         case news.WentAway(by_choice=True):
             return voice.t(
                 "You have stepped out. After a whole round away, you may lose your seat."
@@ -132,6 +154,8 @@ def _about_another(voice: Voice, event: _Personal, name: str) -> str:
     match event:
         case news.Seated():
             return voice.t("{name} has joined.", name=name)
+        case news.DealtIn(ducks=ducks):
+            return voice.t("{name} is dealt in: {ducks}.", name=name, ducks=voice.ducks(ducks))
         case news.WentAway():
             return voice.t("{name} is away, so the computer plays their cards.", name=name)
         case news.CutOff():
@@ -154,6 +178,14 @@ def _about_another(voice: Voice, event: _Personal, name: str) -> str:
             return ""  # Nobody else is told.
         case _:
             assert_never(event)
+
+
+def _obstacle(voice: Voice, why: news.Obstacle) -> str:
+    return {
+        news.Obstacle.NO_SEAT: voice.t("The table is full."),
+        news.Obstacle.SOMEONE_OUT: voice.t("Someone is out."),
+        news.Obstacle.LAST_ROUND: voice.t("This round is the last."),
+    }[why]
 
 
 def _closing(scene: Scene, closed: news.Closed) -> str:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.table.actions import Gather
 from engine.table.public_lobby import is_gathering
 from engine.table.refusals import Why
+from engine.table.views import view_of
 from handlers.bot import Bot
 from handlers.stored.once import took_effect
 from handlers.stored.profile import PROFILES, Profile
@@ -73,3 +74,8 @@ async def _number_after(bot: Bot, closed: int) -> int:
         bot, THE_SEARCH, lambda old: replace(old, table=max(old.table, closed + 1))
     )
     return search.table
+
+
+async def is_anyone_looking(bot: Bot) -> bool:
+    key = TableKey.numbered(PUBLIC, (await SEARCHES.get(bot, THE_SEARCH)).table)
+    return view_of((await TABLES.get(bot, str(key))).table).lobby is not None

@@ -150,7 +150,7 @@ def test_a_hint_that_plays_to_win_says_so_and_does_not_call_its_card_cheaper():
     # The 18 takes 7 ducks, and the 4 then takes the 18: 8 in all. The 4 takes 3 now, and the 18
     # its 7 later: 10 in all. So the 4 is the cheaper only as the rows stand.
     rows = "3 5 6 12 13 | 7 10 14 16 17 | 15 19 20 22 24 | 1 2 9"
-    stakes = Stakes(1, (0,), limit=None, last_round=True)
+    stakes = Stakes(0, (5,), limit=None, last_round=True)
     assert advice_on(position(rows, "4 18", players=2, unseen="8 11", stakes=stakes)) == (
         "Try 4. It will take a row. If placed first, each of your cards would take a row, "
         f"and none would cost less (3 ducks). {TO_WIN}"

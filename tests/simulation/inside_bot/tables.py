@@ -133,7 +133,7 @@ def _options(options):
 
 def _seats(seats):
     return tuple(
-        snapshot.Seat(seat.player, seat.presence.name, seat.pick, seat.would_finish)
+        snapshot.Seat(seat.player, seat.presence.name, seat.pick, bool(seat.would_finish))
         for seat in seats
     )
 

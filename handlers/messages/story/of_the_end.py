@@ -1,46 +1,11 @@
-"""News of latecomers, of a last round, and of a game that is cut short."""
+"""Words for a game's end: a last round, by agreement or by the limit, and a stop."""
 
 from collections.abc import Sequence
-from typing import TypeAlias, assert_never
 
 from engine.table import events as news
 from handlers.messages.scene import Scene
-from handlers.messages.speech.voice import Voice, lines, sentences
+from handlers.messages.speech.voice import Voice, lines
 from handlers.messages.table import score_lines
-
-EveningNews: TypeAlias = (
-    news.DealtIn | news.NotDealtIn | news.FinishAsked | news.FinishAgreed | news.TimerChanged
-)
-
-
-def evening_news(scene: Scene, event: EveningNews) -> str:
-    voice = scene.voice
-    match event:
-        case news.DealtIn(voice.listener, ducks):
-            return voice.t(
-                "You are dealt in, level with whoever has most: {ducks}.", ducks=voice.ducks(ducks)
-            )
-        case news.DealtIn(player, ducks):
-            name = voice.name(player)
-            return voice.t("{name} is dealt in: {ducks}.", name=name, ducks=voice.ducks(ducks))
-        case news.NotDealtIn(is_full=True):
-            return voice.t("No seat was free, so yours is kept for the next game.")
-        case news.NotDealtIn():
-            return voice.t(
-                "Someone is out, so I cannot deal you in. Your seat in the next game is kept."
-            )
-        case news.FinishAsked():
-            wish = wish_to_finish(scene, event)
-            return wish and sentences(wish, voice.t("To agree, send /finish."))
-        case news.FinishAgreed(number):
-            return voice.t("Agreed: round {round} is the last. Fewest ducks wins.", round=number)
-        case news.TimerChanged(None):
-            return voice.t("The timer is now off.")
-        case news.TimerChanged(timer):
-            time = voice.duration(timer or 0, exact=True)
-            return voice.t("The timer has been changed. Time for each move: {time}.", time=time)
-        case _:
-            assert_never(event)
 
 
 def wish_to_finish(scene: Scene, asked: news.FinishAsked) -> str:
@@ -71,12 +36,6 @@ def out_at_the_end(voice: Voice, ended: news.RoundEnded, later: Sequence[object]
     if not (is_out and still_in[1:] and later and isinstance(later[0], news.GameEnded)):
         return ""
     return voice.t("You are out, and only computers are left, so the game ends here.")
-
-
-def offer_to_deal_in(voice: Voice) -> str:
-    return voice.t(
-        "/join now deals you in at the next round, with as many ducks as whoever then has most."
-    )
 
 
 def stopped(scene: Scene, scores: Sequence[news.Score]) -> str:
