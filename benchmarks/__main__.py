@@ -31,6 +31,7 @@ from benchmarks import (
     reviews,
     speech,
     thinking,
+    tips,
     words,
 )
 from benchmarks.figures import HEADER, Figure, rows, with_figures
@@ -72,6 +73,7 @@ OF_COMPUTER_PLAYERS = {
     "hints": hints.main,
     "reviews": reviews.main,
     "reasons": reasons.main,
+    "tips": tips.main,
 }
 BENCHMARKS = [*TABULATED, *OF_COMPUTER_PLAYERS]
 

@@ -42,6 +42,8 @@ class Moment:
     """What the player did. Rows count from 1."""
     taken: int
     taken_since: int
+    picks: tuple[int, ...] = ()
+    went_to: int = 0
 
     def options(self, card: int, rows: Rows) -> dict[int, int]:
         return options(card, rows, self.record.both_sides)
@@ -89,7 +91,7 @@ def put(card: int, rows: Rows, number: int, *, takes: int) -> Rows:
 def moments(record: Record) -> dict[tuple[int, bool], Moment]:
     """By turn, and by whether a row is asked for."""
     rows: Rows = tuple((card,) for card in record.opening)
-    found, totals, own = {}, list(record.totals), []
+    found, totals, own, rows_joined = {}, list(record.totals), [], []
     unseen = set(range(1, record.highest_card + 1)) - set(record.opening)
     unseen -= {cards[0] for cards, _ in record.turns}
     for turn, (cards, choices) in enumerate(record.turns, 1):
@@ -102,6 +104,7 @@ def moments(record: Record) -> dict[tuple[int, bool], Moment]:
             row = chosen.pop(0) + 1 if len(offered) > 1 else min(offered)
             if card == cards[0]:
                 own.append(offered[row])
+                rows_joined.append(row)
                 if len(offered) > 1:
                     waiting = tuple(other for other in sorted(cards) if other >= card)
                     found[turn, True] = replace(
@@ -110,7 +113,13 @@ def moments(record: Record) -> dict[tuple[int, bool], Moment]:
             totals[cards.index(card)] += offered[row]
             rows = put(card, rows, row, takes=offered[row])
     return {
-        (turn, is_row): replace(at, taken=own[turn - 1], taken_since=sum(own[turn - 1 :]))
+        (turn, is_row): replace(
+            at,
+            taken=own[turn - 1],
+            taken_since=sum(own[turn - 1 :]),
+            picks=tuple(sorted(record.turns[turn - 1][0])),
+            went_to=rows_joined[turn - 1],
+        )
         for (turn, is_row), at in found.items()
     }
 
@@ -227,6 +236,18 @@ def _expects(r: Reading, own: int, better: int) -> bool:
     return own > better >= offered.get(r.advised, 0) and own >= offered.get(r.at.move, 0)
 
 
+def _strands(r: Reading, card: int, other: int) -> bool:
+    at, offered = r.at, r.at.options(card, r.at.rows)
+    cheapest = (row for row, cost in offered.items() if cost == at.cost(card))
+    after = (put(card, at.rows, row, takes=at.cost(card)) for row in cheapest)
+    is_stranded = any(all(at.options(other, rows).values()) for rows in after)
+    return other in at.hand and at.move == card != other and not at.cost(other) and is_stranded
+
+
+def _went(r: Reading, card: int, row: int, taken: int = 0) -> bool:
+    return (card, row, taken) == ((r.at.waiting or [r.at.move])[0], r.at.went_to, r.at.taken)
+
+
 # Each # is a number, and each @ a number of ducks.
 CLAIMS: dict[str, Callable[..., bool]] = {
     "Try #.": _advises_card,
@@ -281,6 +302,19 @@ CLAIMS: dict[str, Callable[..., bool]] = {
     "Later the # is likely to cost more: few cards that rivals may hold are higher.": (
         lambda r, card: _is_extreme(r, card, 1)
     ),
+    "If placed first, the # leaves your # with no free place.": _strands,
+    "The # has a place in row # now, which rivals can soon fill or pass. Free places: #.": (
+        lambda r, card, row, room: (
+            (card, row) == (r.advised, r.at.heading(card))
+            and 0 < room == 5 - len(r.at.rows[row - 1])
+        )
+    ),
+    "Next time: do not take away the place that another of your cards needs.": lambda r: any(
+        _strands(r, r.at.move, other) for other in r.at.hand
+    ),
+    "Next time: play first the card whose place is about to go.": lambda r: (
+        not r.at.cost(r.advised)
+    ),
     "Row # brings you to the score limit, and row # does not.": _brings_to_limit,
     "Your rivals take more ducks this turn after row # than after row #: # against #.": (
         lambda r, *figures: _compares(r, 0, *figures)
@@ -289,9 +323,40 @@ CLAIMS: dict[str, Callable[..., bool]] = {
         lambda r, *figures: _compares(r, 1, *figures)
     ),
     "This goes by your chance of winning, not by ducks alone.": lambda r: plays_to_win(r.at),
-    "Expected from then to the round's end: about @ with your move, "
+    "Expected by the round's end: about @ with your move, "
     "and about @ with the better one.": _expects,
-    "What you took: @.": lambda r, taken: taken == r.at.taken_since,
+    "Your # took row #: @.": _went,
+    "Your # went to row #.": _went,
+    "Next time: keep a card that fits no row until one row is cheap.": lambda r: (
+        r.at.heading(r.at.move) is None
+    ),
+    "Next time: count the cards in the row that yours is heading for.": lambda r: (
+        r.at.heading(r.at.move) is not None and r.at.cost(r.at.move) > 0
+    ),
+    "Next time: if you must take a row, count what each card would cost.": lambda r: (
+        0 < r.at.cost(r.advised) < r.at.cost(r.at.move)
+    ),
+    "Next time: while a row is cheap, get rid of a card that fits nowhere.": lambda r: (
+        r.at.heading(r.advised) is None
+    ),
+    "Next time: play your highest and lowest cards early, and keep the middle.": lambda r: any(
+        _is_extreme(r, r.advised, way) for way in (1, -1)
+    ),
+    "Next time: add the row's ducks to your total, and mind the limit.": lambda r: _brings_to_limit(
+        r, r.at.move, r.advised
+    ),
+    "Next time: see where the other cards will go after each row.": lambda r: bool(
+        r.at.waiting[1:]
+    ),
+    "Next time: take the row that leaves your other cards a place.": lambda r: bool(r.at.waiting),
+    "Next time: take the row with the fewest ducks.": lambda r: (
+        r.at.offered[r.advised] < r.at.offered[r.at.move]
+    ),
+    "Next time: count the free places, and the cards that can get there first.": lambda r: (
+        r.percents[r.at.move] > r.percents[r.advised]
+    ),
+    "Next time: look at what a move leaves for your other cards.": lambda r: bool(r.at.hand),
+    "You took from then on: @.": lambda r, taken: taken == r.at.taken_since,
     "That was good luck.": lambda r: r.at.taken_since < r.expected[0],
     "Some of that came of later mistakes.": lambda r: r.at.taken_since > r.expected[0],
     "Some of that was bad luck.": lambda r: r.at.taken_since > r.expected[0],
@@ -307,39 +372,47 @@ def check_hint(text: str, at: Moment) -> Iterator[Finding]:
 
 
 def check_review(text: str, record: Record) -> Iterator[Finding]:
-    at = moments(record)
-    title, *parts = text.split("\n\n")
-    yield (
-        "Your last round: @",
-        title,
-        _numbers("Your last round: @", title) == [at[1, False].taken_since],
-    )
-    luck = "Turn # was bad luck (@): your # had a chance of only about #% of taking a row."
-    for part in parts:
-        if figures := _numbers(luck, part):
+    at, (summary, *mistakes) = moments(record), text.split("\n\n")
+    title, *remarks = summary.split("\n")
+    yield "Your round: @", title, _numbers("Your round: @", title) == [at[1, False].taken_since]
+    luck = "Round 1, turn # was bad luck (@): your # had a chance of only about #% of taking a row."
+    praise = "Well played! By what you could see, none of your picks was a real mistake."
+    for remark in remarks:
+        if figures := _numbers(luck, remark):
             turn, taken, card, percent = figures
             then = at[turn, False]
-            yield luck, part, (then.taken, then.move) == (taken, card) and 0 < percent < 50
-        elif part != "Well played! By what you could see, none of your picks was a real mistake.":
-            yield from _check_mistake(part, at)
+            yield luck, remark, (then.taken, then.move) == (taken, card) and 0 < percent < 50
+        elif remark != praise or mistakes:
+            yield UNKNOWN, remark, False
+    for mistake in mistakes:
+        yield from _check_mistake(mistake, at)
 
 
 def _check_mistake(text: str, at: dict[tuple[int, bool], Moment]) -> Iterator[Finding]:
-    title, *rest = text.split("\n")
-    played, chose = "Turn #: you played #", "Turn #: for your # you chose row # (@)"
-    turn, *said = _numbers(played, title) or _numbers(chose, title) or [0]
+    title, move, *rest = text.split("\n")
+    played, chose = "You played #.", "For your # you chose row # (@)."
+    *_, turn = _numbers("# of #: Round 1, turn #", title) or [0]
+    said = _numbers(played, move) or _numbers(chose, move)
     if (then := at.get((turn, len(said) > 1))) is None:
         yield UNKNOWN, title, False
         return
     facts = [then.waiting[0], then.move, then.taken] if then.waiting else [then.move]
     rows = [[int(n) for n in re.findall(r"\d+", line)] for line in rest[:4]]
     real = [[n, *row, ducks(row)] for n, row in enumerate(then.rows, 1)]
-    yield chose if then.waiting else played, title, said == facts and rows == real
-    if then.waiting[1:]:
-        cards, line = ", ".join(map(str, then.waiting[1:])), rest.pop(4)
-        yield "Still to be placed: #", line, line == f"Still to be placed: {cards}."
+    yield chose if then.waiting else played, move, said == facts and rows == real
+    advice = " ".join(rest[4:])
+    lists = {
+        "Still to be placed: #.": then.waiting[1:],
+        "Your hand: #.": sorted(then.hand),
+        "The picks were #.": then.picks,
+    }
+    for claim, cards in lists.items():
+        if cards:
+            due = claim.replace("#", ", ".join(map(str, cards)))
+            yield claim, due, due in advice
+            advice = advice.replace(f"{due} ", "")
     reading = Reading(then)
-    yield from _check_advice(" ".join(rest[4:]), reading)
+    yield from _check_advice(advice, reading)
     own, better = reading.expected
     if not own or (then.taken_since < own - better and "good luck" not in text):
         yield UNSAID, f"{title}: what was expected, or that it was luck", False

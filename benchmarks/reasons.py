@@ -20,11 +20,14 @@ from engine import draft
 from engine.computer.hint import hint
 from engine.computer.players import choose
 from engine.computer.position import Level, Position, Stakes, position_at
-from engine.computer.review import review
+from engine.computer.review import OwnRound, Review, mistake_in, review, worth_retrying
 from engine.round import Turn, deal, play_turn, with_choices
 from engine.rules import Rules
-from handlers.messages.coach import hint_text, review_text
-from handlers.messages.speech.voice import Voice, plain
+from handlers.messages.coach import hint_text
+from handlers.messages.practice import exercise_of
+from handlers.messages.review import answer, summary
+from handlers.messages.speech.voice import Voice, lines, plain
+from handlers.stored.profile import Practice
 
 SEED = 2031
 ROUNDS = 500
@@ -48,8 +51,7 @@ def findings_of_a_round(variant: Rules, rng: Random) -> Iterator[Finding]:
         position = replace(position.against(rivals), stakes=Stakes(mine, tuple(theirs), LIMIT))
         advice, card = advise(position, position.seed), position.played
         hints[len(round_.turns) + 1, card is not None] = hint_text(VOICE, advice, position)
-        moves = position.placing.choices(card, position.rows) if card else position.hand
-        return advice.move if rng.random() < 0.5 else rng.choice(moves)
+        return advice.move if rng.random() < 0.5 else rng.choice(position.moves)
 
     def move(seat: int, turn: Turn | None = None) -> int:
         position = position_at(round_, seat, turn)
@@ -69,8 +71,21 @@ def findings_of_a_round(variant: Rules, rng: Random) -> Iterator[Finding]:
     moments = fact_check.moments(record)
     for when, text in hints.items():
         yield from fact_check.check_hint(text, moments[when])
-    found = review(round_, 0, rivals, Stakes(0, totals, LIMIT), advise)
-    yield from fact_check.check_review(plain(review_text(VOICE, found, round_.ducks[0])), record)
+    found = review(OwnRound(1, round_, 0, tuple(rivals), Stakes(0, totals, LIMIT)), advise)
+    yield from fact_check.check_review(whole_review(found), record)
+
+
+def whole_review(found: Review) -> str:
+    """As it reads to someone who asks for each answer."""
+    puzzles = tuple(worth_retrying([found]))
+    parts = [summary(VOICE, [found], has_puzzles=bool(puzzles))]
+    for step, puzzle in enumerate(puzzles):
+        shown = exercise_of(VOICE, Practice(0, 0, puzzles, step))
+        told = answer(VOICE, puzzle.decision, mistake_in(puzzle))
+        parts.append(
+            lines(shown.title, shown.lead, *shown.row_lines, shown.waiting, shown.held, told)
+        )
+    return plain("\n\n".join(parts))
 
 
 def findings(game: str, rounds: int, seed: int = SEED) -> Iterator[Finding]:

@@ -15,7 +15,7 @@ from cli.arena.match import play_round
 from engine.cards import Card
 from engine.computer.position import Level, position_at
 from engine.computer.reasons import CheapExit, Extreme
-from engine.computer.review import Mistake, review, whole
+from engine.computer.review import Mistake, OwnRound, mistake_in, review, whole, worth_retrying
 from engine.round import Round, Turn, as_dealt, deal, play_turn, with_choices
 from engine.rules import Rules
 
@@ -61,7 +61,8 @@ def claims(mistake: Mistake, before: Round, rng: Random) -> Iterator[tuple[str, 
 def claims_of_a_round(rules: Rules, rng: Random) -> Iterator[tuple[str, float, float]]:
     """Easy takes the cheapest row, so only its cards are flagged."""
     played = play_round(deal(len(SEATED), rng, rules), SEATED, rng)
-    for mistake in review(played, 0, (Level.NORMAL,) * 3).mistakes:
+    found = review(OwnRound(1, played, 0, (Level.NORMAL,) * 3))
+    for mistake in filter(None, map(mistake_in, worth_retrying([found]))):
         before = as_dealt(played)
         for turn in played.turns[: mistake.decision.turn - 1]:
             before, _ = play_turn(before, turn)

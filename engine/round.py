@@ -1,6 +1,7 @@
 """One deal and its ten turns. Players are known here only by their place in `hands`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -67,8 +68,12 @@ def lay_out(opening: Sequence[Card], hands: Sequence[Sequence[Card]], rules: Rul
 def deal(players: int, rng: Random, rules: Rules) -> Round:
     if rules.draft:
         return lay_out((), [()] * players, rules)
+    cards = rng.sample(rules.deck(players), HAND_SIZE * players + ROW_COUNT)
+    return from_shuffled(cards, players, rules)
+
+
+def from_shuffled(cards: Sequence[Card], players: int, rules: Rules) -> Round:
     dealt = HAND_SIZE * players
-    cards = rng.sample(rules.deck(players), dealt + ROW_COUNT)
     hands = [cards[first : first + HAND_SIZE] for first in range(0, dealt, HAND_SIZE)]
     return lay_out(sorted(cards[dealt:]), hands, rules)
 
@@ -98,6 +103,14 @@ def with_choices(round_: Round, cards: Cards, choose: Callable[[int, Turn], int]
     while (hand := progress(round_, turn).chooser) is not None:
         turn = Turn(cards, (*turn.choices, choose(hand, turn)))
     return turn
+
+
+def play_out(round_: Round, move: Callable[[Round, int, Turn | None], int]) -> Round:
+    """`move` gives a hand's card or, if it is given the turn so far, its row."""
+    while not round_.is_over:
+        cards = tuple(move(round_, hand, None) for hand in range(len(round_.hands)))
+        round_, _ = play_turn(round_, with_choices(round_, cards, partial(move, round_)))
+    return round_
 
 
 def play_turn(round_: Round, turn: Turn) -> tuple[Round, dict[int, Placement]]:

@@ -9,8 +9,10 @@ from typing import NamedTuple, Self
 from engine.players import PlayerId
 from handlers.venues import BY_INVITATION, TableKey
 
-OWN_TABLE = "own"
-"""Stands for a solo table's key, which is its person's id."""
+# These stand for the keys that hold a person's id.
+OWN_TABLE, DAILY_TABLE = "own", "daily"
+PRACTICE = "practice"
+"""The page of the lesson and of a review, which has no table."""
 
 
 class PageLinks(NamedTuple):
@@ -23,12 +25,22 @@ class PageLinks(NamedTuple):
     def button_to(self, key: TableKey) -> str:
         return self.page and f"{self.page}?table={page_name(key)}"
 
+    @property
+    def to_practice(self) -> str:
+        return self.page and f"{self.page}?table={PRACTICE}"
+
     def link_to(self, key: TableKey) -> str:
         return self.main_app and f"{self.main_app}?startapp={page_name(key)}"
 
 
 def page_name(key: TableKey) -> str:
-    return str(key) if key.venue.seats_others else OWN_TABLE
+    return str(key) if key.venue.seats_others else DAILY_TABLE if key.venue.is_daily else OWN_TABLE
+
+
+def table_of_page(name: str, person: PlayerId) -> TableKey:
+    """Raises ValueError for a name that no page has."""
+    own = {OWN_TABLE: TableKey(person), DAILY_TABLE: TableKey.daily(person)}
+    return own.get(name) or TableKey.parse(name)
 
 
 class Invitation(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
+from engine import daily
 from engine.options import Helpers, Options
 
 
@@ -35,6 +36,9 @@ class Venue(NamedTuple):
     """Whether people are shown by a bare first name."""
     finished_kept: int | None = None
     """How many such tables go on knowing a person, where each game may have a table of its own."""
+
+    is_daily: bool = False
+    """Whether it plays the day's deal, which is the same for everyone."""
 
     @property
     def seats_others(self) -> bool:
@@ -70,6 +74,7 @@ class Venue(NamedTuple):
 
 IN_A_GROUP = Venue("group", Door.GROUP, has_group=True, keeps_league=True)
 ALONE = Venue("alone", Door.NONE, Options(timer=None), free_hints=True)  # Nobody is kept waiting.
+DAILY = Venue("daily", Door.NONE, daily.OPTIONS, is_daily=True)
 BY_INVITATION = Venue("invitation", Door.LINK, finished_kept=2)
 PUBLIC = Venue(
     "public", Door.SEARCH, Options(rounds=1, timer=60), among_strangers=True, finished_kept=0
@@ -77,6 +82,7 @@ PUBLIC = Venue(
 ONE_OF_SEVERAL = Venue("split", Door.GROUP, keeps_league=True)
 
 _LETTERS = {"i": BY_INVITATION, "p": PUBLIC}
+_DAILY_TOPIC = 1
 
 
 class TableKey(NamedTuple):
@@ -103,6 +109,11 @@ class TableKey(NamedTuple):
         return [self._replace(part=number) for number in range(1, count + 1)]
 
     @classmethod
+    def daily(cls, person: int) -> Self:
+        """It is beside their own table, so that the deal ends no game against the computer."""
+        return cls(person, _DAILY_TOPIC)
+
+    @classmethod
     def numbered(cls, venue: Venue, number: int) -> Self:
         letter = next(letter for letter, its in _LETTERS.items() if its is venue)
         return cls(0, code=f"{letter}{number:x}")
@@ -122,4 +133,6 @@ class TableKey(NamedTuple):
             return _LETTERS[self.code[0]]
         if self.part:
             return ONE_OF_SEVERAL
-        return ALONE if self.home > 0 else IN_A_GROUP
+        if self.home <= 0:
+            return IN_A_GROUP
+        return DAILY if self.topic == _DAILY_TOPIC else ALONE

@@ -51,7 +51,7 @@ def configure_logs(json: bool) -> None:
 @contextmanager
 def about_table(key: str) -> Iterator[None]:
     """Name the table in every line logged inside the block, and by tasks started there."""
-    if key.isdecimal():  # A solo table's key is its person's id.
+    if key[:1].isdecimal():  # A solo table's key begins with its person's id.
         key = "s" + hmac.digest(_secret, key.encode(), "sha256")[:5].hex()
     previous = _table.set(key)
     try:

@@ -38,11 +38,15 @@ class Wakeup(Struct, frozen=True, omit_defaults=True):
     version: int = 0
     """The table's version when the wake-up was queued, which is before the write that stores it."""
     review_for: int = 0
-    """The player who has asked for a review of the table's last round."""
+    """The player who is to have a review of the table's latest game."""
     menus: MenusLeft | None = None
     from_part: int = 0
     hint_for: int = 0
     """The player who has asked for a hint at the live table."""
+    about: int | None = None
+    """The one round to review, or the move that the hint is to judge."""
+    at_page: bool = False
+    """Whether the review was asked for at the live table."""
 
     @property
     def purpose(self) -> Purpose:

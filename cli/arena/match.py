@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from cli.arena.entrants import Entrant, move_of
 from engine import draft
 from engine.computer.position import position_at
-from engine.round import Round, Turn, deal, play_turn, with_choices
+from engine.round import Round, Turn, deal, play_out
 from engine.rules import Rules
 
 Ducks: TypeAlias = tuple[int, ...]
@@ -40,16 +40,13 @@ def play_deal(lineup: Sequence[Entrant], seed: str, rules: Rules) -> list[Ducks]
 
 
 def play_round(round_: Round, seated: Sequence[Entrant], rng: Random) -> Round:
-    def move(seat: int, turn: Turn | None = None) -> int:
+    def move(round_: Round, seat: int, turn: Turn | None = None) -> int:
         return move_of(seated[seat], position_at(round_, seat, turn), rng.getrandbits(32))
 
     while round_.is_drafting:
         seat = draft.next_to_take(round_, first=0)
-        round_ = draft.take(round_, seat, move(seat))
-    while not round_.is_over:
-        cards = tuple(map(move, range(len(seated))))
-        round_, _ = play_turn(round_, with_choices(round_, cards, move))
-    return round_
+        round_ = draft.take(round_, seat, move(round_, seat))
+    return play_out(round_, move)
 
 
 def strength_of(

@@ -62,6 +62,11 @@ class Position(Struct, frozen=True):
         return Rules(sides=self.sides).placing
 
     @property
+    def moves(self) -> tuple[int, ...]:
+        """The cards that can be played, or the rows (from 0) that can be chosen."""
+        return self.hand if self.played is None else self.placing.choices(self.played, self.rows)
+
+    @property
     def seed(self) -> int:
         """For advice, so that a second hint and the round's review agree with the first."""
         return hash((self.rows, self.hand)) & 0xFFFFFFFF

@@ -72,6 +72,21 @@ class Extreme(Struct, frozen=True):
     is_low: bool
 
 
+class Strands(Struct, frozen=True):
+    """The other card of the hand has a free place, and has none once this one is placed."""
+
+    card: Card
+    other: Card
+
+
+class PlaceWillGo(Struct, frozen=True):
+    """The card has a free place now, and would cost more later."""
+
+    card: Card
+    row: int
+    room: int
+
+
 class UnderTheLimit(Struct, frozen=True):
     """The other row brings its taker to the score limit, and this one does not."""
 
@@ -105,6 +120,8 @@ Reason: TypeAlias = (
     | NoWayOut
     | CheapExit
     | Extreme
+    | Strands
+    | PlaceWillGo
     | UnderTheLimit
     | CostsRivals
     | MorePlaces
@@ -153,6 +170,18 @@ def awkward_to_keep(card: Card, other: Card, position: Position) -> Iterator[Rea
         is_low, below_other = beyond == below, bisect(unseen, other)
         if below < below_other if is_low else below > below_other:  # Or it is as true of the other.
             yield Extreme(card, is_low)
+
+
+def strands(card: Card, other: Card, position: Position) -> Iterator[Reason]:
+    rows, _ = position.placing.place(card, position.rows)
+    if not ducks_at_once(other, position) and position.placing.place(other, rows)[1].taken:
+        yield Strands(card, other)
+
+
+def place_will_go(card: Card, position: Position) -> Iterator[Reason]:
+    """Only for a card that the playouts expect to cost more later."""
+    if not ducks_at_once(card, position) and (row := heading_for(card, position)) is not None:
+        yield PlaceWillGo(card, row, FULL_ROW - len(position.rows[row]))
 
 
 def better_row(row: int, other: int, position: Position) -> Iterator[Reason]:

@@ -1,4 +1,4 @@
-"""One player's round: each card and row judged by what they could see, beside what then happened.
+"""One player's rounds: each card and row judged by what they could see, beside what then happened.
 
 A move is compared with the hint that they would have had, so following hints is never a mistake.
 """
@@ -9,10 +9,11 @@ from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards import Card
-from engine.computer.hint import REAL_MISTAKE, RISKIER, Hint, hint, reasons_to_shed
+from engine.cards import Card, Cards
+from engine.computer.hint import DEARER, REAL_MISTAKE, RISKIER, Hint, hint, reasons_to_shed
 from engine.computer.plain import normal_move
 from engine.computer.position import Level, Position, Stakes, position_at
 from engine.computer.reasons import (
@@ -21,16 +22,52 @@ from engine.computer.reasons import (
     cheaper_card,
     danger_to,
     ducks_at_once,
+    place_will_go,
     stays_under_the_limit,
+    strands,
 )
 from engine.computer.risk import Risk, risk_of
 from engine.round import Round, Turn, as_dealt, play_turn, progress
 
-MOST_MISTAKES = 2
+MOST_MISTAKES = 3
 # A take of so many ducks, at no more than this risk.
 UNLUCKY_DUCKS, UNLUCKY_RISK = 4, 0.35
 # Ducks this far from those expected are put down to luck.
 SURPRISE = 4
+
+
+class OwnRound(Struct, frozen=True, array_like=True):
+    """A finished round from one seat. It names nobody."""
+
+    number: int
+    round: Round
+    seat: int
+    rivals: tuple[Level | None, ...]
+    """None is a person."""
+    stakes: Stakes | None = None
+    """Those of the deal, with every seat among their rivals."""
+
+    @property
+    def ducks(self) -> int:
+        return self.round.ducks[self.seat]
+
+
+class Puzzle(Struct, frozen=True, array_like=True):
+    """A mistake to try again. It holds what `mistake_in` needs to find it anew."""
+
+    own: OwnRound
+    turn: int
+    is_a_row: bool
+    slips: float
+    later_loss: float
+
+    @property
+    def decision(self) -> "Decision":
+        return next(
+            each
+            for each in decisions(self.own)
+            if (each.turn, each.position.played is not None) == (self.turn, self.is_a_row)
+        )
 
 
 class Decision(NamedTuple):
@@ -42,6 +79,10 @@ class Decision(NamedTuple):
     """The ducks that they took in this turn."""
     taken_since: int
     """Those, and all that they took later in the round."""
+    cards: Cards = ()
+    """Everyone's, in this turn."""
+    row: int = 0
+    """Where their card went."""
 
 
 class Luck(Enum):
@@ -87,10 +128,12 @@ class BadLuck(NamedTuple):
 
 
 class Review(NamedTuple):
+    own: OwnRound
     moves: int
     """How many were surely their own, and had an alternative."""
     mistakes: list[Mistake]
     bad_luck: BadLuck | None
+    slips: float = 0
 
 
 def whole(ducks: float) -> int:
@@ -98,15 +141,8 @@ def whole(ducks: float) -> int:
     return int(ducks + 0.5)
 
 
-def review(
-    round_: Round,
-    seat: int,
-    rivals: Sequence[Level | None],
-    stakes: Stakes | None = None,
-    advise: Callable[[Position, int], Hint] = hint,
-) -> Review:
-    """`stakes` are those of the deal, with every seat among their rivals."""
-    made = list(decisions(round_, seat, rivals, stakes))
+def review(own: OwnRound, advise: Callable[[Position, int], Hint] = hint) -> Review:
+    made = list(decisions(own))
     advised = [(each, advise(each.position, each.position.seed)) for each in made]
     slips = _share_of_slips(advised)
     found = [mistake for each in advised if (mistake := judge(*each, slips))]
@@ -117,26 +153,44 @@ def review(
     # Whoever errs, or chooses a dearer row than they must, has not merely been unlucky.
     to_blame = {mistake.decision.turn for mistake in found}
     to_blame |= {each.turn for each in made if each.position.played is not None}
-    worst = sorted(found, key=lambda mistake: -mistake.loss)[:MOST_MISTAKES]
-    worst.sort(key=found.index)
-    return Review(len(made), worst, _worst_luck([d for d in made if d.turn not in to_blame]))
+    bad_luck = _worst_luck([each for each in made if each.turn not in to_blame])
+    return Review(own, len(made), found, bad_luck, slips)
 
 
-def decisions(
-    round_: Round, seat: int, rivals: Sequence[Level | None], stakes: Stakes | None
-) -> Iterator[Decision]:
+def worth_retrying(reviews: Sequence[Review]) -> list[Puzzle]:
+    """The costliest, in the order played. One with a reason teaches more, so those come first."""
+    found = [(each, mistake) for each in reviews for mistake in each.mistakes]
+    worst = sorted(found, key=lambda it: (not (it[1].reasons or it[1].risks), -it[1].loss))
+    puzzles = (
+        Puzzle(each.own, turn, position.played is not None, each.slips, mistake.later_loss)
+        for each, mistake in worst[:MOST_MISTAKES]
+        for turn, position, *_ in [mistake.decision]
+    )
+    return sorted(puzzles, key=lambda puzzle: (puzzle.own.number, puzzle.turn, puzzle.is_a_row))
+
+
+def mistake_in(puzzle: Puzzle, move: int | None = None) -> Mistake | None:
+    """In the move that was made, or else in this one."""
+    made = puzzle.decision
+    advice = hint(made.position, made.position.seed)
+    found = judge(made if move is None else made._replace(move=move), advice, puzzle.slips)
+    return found and found._replace(later_loss=puzzle.later_loss)
+
+
+def decisions(own: OwnRound) -> Iterator[Decision]:
     """Without the rows that an absent player would get: a round does not say who chose those."""
-    before = as_dealt(round_)
+    round_, seat, before = own.round, own.seat, as_dealt(own.round)
     for number, turn in enumerate(round_.turns, 1):
         after, placements = play_turn(before, turn)
-        outcome = placements[seat].ducks, round_.ducks[seat] - before.ducks[seat]
+        went = placements[seat]
+        outcome = went.ducks, own.ducks - before.ducks[seat], turn.cards, went.row
         if len(before.hands[seat]) > 1 and seat not in turn.stood_in:
-            position = _seen(before, None, seat, rivals, stakes)
+            position = _seen(before, None, own)
             yield Decision(number, position, turn.cards[seat], *outcome)
         for made, row in enumerate(turn.choices):
             so_far = Turn(turn.cards, turn.choices[:made])
             if progress(before, so_far).chooser == seat:
-                position = _seen(before, so_far, seat, rivals, stakes)
+                position = _seen(before, so_far, own)
                 if row != position.placing.default_row(turn.cards[seat], position.rows):
                     yield Decision(number, position, row, *outcome)
         before = after
@@ -148,6 +202,12 @@ def judge(decision: Decision, advice: Hint, slips: float = 0) -> Mistake | None:
         return None
     judge_move = _judge_card if decision.position.played is None else _judge_row
     return judge_move(decision, advice, slips)
+
+
+def second_opinion(position: Position, move: int | None) -> tuple[Hint, Mistake | None]:
+    """The hint, and what is wrong with the move that the player has in mind."""
+    advice = hint(position, position.seed)
+    return advice, None if move is None else judge(Decision(0, position, move, 0, 0), advice)
 
 
 def _judge_card(decision: Decision, advice: Hint, slips: float) -> Mistake | None:
@@ -165,12 +225,20 @@ def _judge_card(decision: Decision, advice: Hint, slips: float) -> Mistake | Non
         reasons += danger_to(card, position)
     if theirs.by_card[card] > advised.by_card[better]:
         reasons += cheaper_card(better, card, position)
+    reasons = reasons or list(reasons_to_shed(better, card, position, advised, theirs))
+    dearer = [
+        c for c in position.hand if c != card and theirs.by_card[c] >= advised.by_card[c] + DEARER
+    ]
+    if not reasons:
+        reasons = [reason for other in dearer for reason in strands(card, other, position)][:1]
+    if not reasons and better in dearer:
+        reasons = list(place_will_go(better, position))
     return Mistake(
         decision,
         better,
         theirs.ducks,
         advised.ducks,
-        tuple(reasons) or reasons_to_shed(better, card, position, advised, theirs),
+        tuple(reasons),
         (risk, better_risk) if is_riskier else None,
         advice.plays_to_win,
     )
@@ -194,18 +262,12 @@ def _judge_row(decision: Decision, advice: Hint, slips: float) -> Mistake | None
     return None
 
 
-def _seen(
-    round_: Round,
-    turn: Turn | None,
-    seat: int,
-    rivals: Sequence[Level | None],
-    stakes: Stakes | None,
-) -> Position:
-    position = position_at(round_, seat, turn).against(rivals)
+def _seen(round_: Round, turn: Turn | None, own: OwnRound) -> Position:
+    position, stakes = position_at(round_, own.seat, turn).against(own.rivals), own.stakes
     if stakes is None:
         return position
     totals = [sum(both) for both in zip(stakes.rivals, round_.ducks, strict=True)]
-    mine = totals.pop(seat)
+    mine = totals.pop(own.seat)
     return replace(position, stakes=replace(stakes, mine=mine, rivals=tuple(totals)))
 
 
@@ -223,7 +285,7 @@ def _share_of_slips(advised: list[tuple[Decision, Hint]]) -> float:
 
 
 def _worst_luck(picks: list[Decision]) -> BadLuck | None:
-    for turn, position, card, taken, _ in sorted(picks, key=lambda pick: -pick.taken):
+    for turn, position, card, taken, *_ in sorted(picks, key=lambda pick: -pick.taken):
         if (
             taken >= UNLUCKY_DUCKS
             and (risk := risk_of(card, position, position.seed).chance) <= UNLUCKY_RISK

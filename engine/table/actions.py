@@ -9,6 +9,7 @@ from engine.cards import Card, Cards
 from engine.computer.position import Level
 from engine.options import Changes, Options
 from engine.players import PlayerId
+from engine.round import Round
 from engine.table.events import Closing, GameEnded, Phrase
 
 
@@ -27,6 +28,13 @@ class Precondition(Struct, frozen=True):
     typed_at: int | None = None
 
 
+class SetDeal(Struct, frozen=True):
+    """A day's cards, and a moment of that day."""
+
+    round: Round
+    at: int
+
+
 class Open(Struct, frozen=True):
     host: PlayerId | None
     """None for an anonymous admin, who cannot sit."""
@@ -34,6 +42,8 @@ class Open(Struct, frozen=True):
     changes: Changes = {}
     reachable: bool = True
     rematch: bool = False
+    set_deal: SetDeal | None = None
+    """With one, the game begins at once."""
 
 
 class Join(Struct, frozen=True):

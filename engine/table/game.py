@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.players import PlayerId
-from engine.round import deal
+from engine.round import Round, deal
 from engine.table import absence, draft, endings, finish, latecomers, turns
 from engine.table.events import Dropped, GameEnded, RoundEnded, Score, Tally
 from engine.table.progress import move_on
@@ -11,14 +11,20 @@ from engine.table.state import Ask, FinishedRound, Game, Halt, Lobby, Moment, Pr
 from engine.table.views import stakes_of
 
 
-def begin(table: Table, lobby: Lobby, moment: Moment, began_at: int | None = None) -> Table:
+def begin(
+    table: Table,
+    lobby: Lobby,
+    moment: Moment,
+    began_at: int | None = None,
+    dealt: Round | None = None,
+) -> Table:
     game = Game(
         id=lobby.id,
         options=lobby.options,
         host=lobby.host,
         seats=tuple(Seat(player) for player in lobby.players),
         barred=lobby.barred,
-        round=deal(len(lobby.players), moment.rng, lobby.options.rules),
+        round=dealt or deal(len(lobby.players), moment.rng, lobby.options.rules),
         began_at=moment.now if began_at is None else began_at,
     )
     return replace(
@@ -70,7 +76,9 @@ def _end_round(table: Table, game: Game, moment: Moment) -> Table:
     moment.tell(RoundEnded(game.round_number, tuple(scores), game.worst_of_round))
     players = tuple(score.player for score in scores)
     stakes = stakes_of(game, 0, (score.total - score.in_round for score in scores))
-    table = replace(table, last_round=FinishedRound(game.round, players, moment.now, stakes))
+    others = tuple((n, s.player) for n, s in enumerate(game.seats) if s.player not in players)
+    finished = FinishedRound(game.round, players, moment.now, stakes, game.round_number, others)
+    table = replace(table, last_round=finished)
     if goes_on:
         table = latecomers.deal_in(table, game, playing_on, moment)
         assert isinstance(table.stage, Game)

@@ -54,6 +54,7 @@ class Why(Enum):
     HAS_SAT_HERE = auto()
     SOMEONE_IS_OUT = auto()
     ROUNDS_HAVE_NO_LIMIT = auto()
+    SAME_FOR_ALL = auto()
 
 
 class Refusal(Exception):

@@ -285,6 +285,18 @@ class FinishedRound(Struct, frozen=True, array_like=True):
     ended_at: int = 0
     stakes: Stakes | None = None
     """As they stood at the deal, with every seat among the rivals."""
+    number: int = 0
+    """In its game. An older release did not note it."""
+    out: tuple[tuple[int, PlayerId], ...] = ()
+    """The game's other seats, and who had each."""
+
+    @property
+    def seated(self) -> list[PlayerId]:
+        """All who have played in its game so far. Nobody's place in this list ever changes."""
+        seated = list(self.players)
+        for seat, player in self.out:
+            seated.insert(seat, player)
+        return seated
 
 
 class Table(Struct, frozen=True, array_like=True):

@@ -4,6 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from engine import daily
 from engine.draft import takes_so_far
 from engine.options import Changes, Options, changed, contradicts_itself, drafts_from_all
 from engine.players import RIVALS_WHEN_ALONE, computer_player, is_person, number_of
@@ -66,6 +67,12 @@ def _check(table: Table, action: do.Action, expects: do.Precondition) -> None:
 
 def _apply(table: Table, action: do.Action, moment: Moment) -> Table:
     match action:
+        case do.Open(host, options, reachable=reachable, set_deal=do.SetDeal(dealt, at)):
+            if not reachable:
+                raise Refusal(Why.NO_PRIVATE_CHAT)
+            table = seats.open_lobby(table, host, options, moment, reachable=True)
+            lobby = _ready(_lobby(table), do.Begin(do.Actor(host), rivals=daily.RIVALS))
+            return begin(table, lobby, moment, at, dealt)
         case do.Open(host, options, changes, reachable, rematch):
             options = _changed(options, changes)
             table = seats.open_lobby(table, host, options, moment, reachable=reachable)

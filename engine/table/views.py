@@ -84,6 +84,8 @@ class GameView(Struct, frozen=True):
     would_finish: tuple[PlayerId, ...]
     voices_lacking: int
     """For this round to be the last."""
+    asked_at: int
+    began_at: int
 
     @property
     def is_last_round(self) -> bool:
@@ -301,4 +303,6 @@ def _game_view(game: Game) -> GameView:
         may_return=tuple(seat.player for seat in game.seats if seat.may_return),
         would_finish=tuple(seat.player for seat in game.seats if seat.would_finish),
         voices_lacking=finish.voices_lacking(game),
+        asked_at=game.prompt.opened_at,
+        began_at=game.began_at,
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.table.refusals import Refusal, Why
 from handlers.chat import yes_or_no
-from handlers.chat.commands import guide
+from handlers.chat.commands import guide, practice
 from handlers.chat.commands.directory import COMMANDS
 from handlers.chat.parse.requests import FORWARDED, TOO_LONG
 from handlers.chat.replies import Reply, say
@@ -35,7 +35,7 @@ async def dispatch(request: Request) -> Reply | None:
         await yes_or_no.close(request, asked)
         return reply
     await yes_or_no.close(request, asked)
-    return await _run(request)
+    return await _run(await practice.as_an_answer(request) or request)
 
 
 def _resumes(request: Request, asked: Question | None) -> bool:

@@ -36,9 +36,9 @@ _IN_ANY_GROUP = "new join begin leave scores finish stop top"
 # At most ten each, so that a menu fits a screen. /help has the rest. An admin sees only the last.
 _SCOPES = {
     telegram.BotCommandScopeAllPrivateChats(): (
-        "new invite find hand stats reader options rules privacy help"
+        "new invite find daily learn hand reader options privacy help"
     ),
-    telegram.BotCommandScopeAllGroupChats(): f"{_IN_ANY_GROUP} rules help",
+    telegram.BotCommandScopeAllGroupChats(): f"{_IN_ANY_GROUP} daily help",
     telegram.BotCommandScopeAllChatAdministrators(): f"{_IN_ANY_GROUP} settings help",
 }
 

@@ -119,6 +119,8 @@ def _people(event: news.Event, stored: StoredTable, venue: Venue) -> Iterable[Pl
         case news.Seated(player):
             host = [stage.host] if stage and stage.host and stage.host in readers else []
             return [player, *host] if venue.seats_others else []
+        case news.Closed(news.Closing.EXPIRED) if venue.is_daily:
+            return []  # It writes to nobody who has not asked.
         case news.RoundDealt(players=players) | news.Reminded(players) | news.Closed(_, players):
             return players
         case news.RowAwaited():

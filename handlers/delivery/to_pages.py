@@ -72,7 +72,8 @@ async def shut(sockets: Sockets, socket: str, farewell: Shut | None = None) -> N
 
 def page_scene(bot: Bot, key: TableKey, stored: StoredTable, player: PlayerId) -> Scene:
     voice = Voice.for_person(bot.telegram.username, stored.people, player)
-    return Scene(voice, key, stored.chat, view_of(stored.table, player), stored.secret)
+    view, told = view_of(stored.table, player), stored.report.told if stored.report else None
+    return Scene(voice, key, stored.chat, view, stored.secret, daily_result=told)
 
 
 def _frame(bot: Bot, key: TableKey, saved: Loaded[StoredTable], player: PlayerId) -> Frame:

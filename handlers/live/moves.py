@@ -54,7 +54,8 @@ async def hint(bot: Bot, key: TableKey, visitor: Visitor, asked: protocol.Hint) 
     await PROFILES.update(bot, me, lambda old: replace(old, hinted_at=now) if old.tables else old)
     if refusal := await move(bot, key, visitor, asked):
         return refusal
-    await persist(bot.rng, lambda: bot.wakeups.send(Wakeup(str(key), hint_for=me), 0))
+    wakeup = Wakeup(str(key), hint_for=me, about=asked.about)
+    await persist(bot.rng, lambda: bot.wakeups.send(wakeup, 0))
     return None
 
 

@@ -7,9 +7,9 @@ from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.chat.parse.requests import request_from
 from handlers.chat.replies import Manner
-from handlers.chat.request import Sender, Tap
+from handlers.chat.request import Request, Sender, Tap
 from handlers.chat.updates import reply_to
-from handlers.links import page_name
+from handlers.links import PRACTICE, page_name
 from handlers.live.protocol import Press
 from handlers.messages.page.buttons import COMMANDS
 from handlers.messages.page.frames import Frame, Moved, Note
@@ -17,6 +17,7 @@ from handlers.messages.speech.voice import plain
 from handlers.stored.once import RequestId
 from handlers.stored.profile import PROFILES
 from handlers.tables.caller import Caller
+from handlers.tables.outcome import TableView
 from handlers.tables.service import look
 from handlers.venues import Door, TableKey
 from infra.telegram import Address, Words
@@ -28,11 +29,9 @@ async def press(
     is_elsewhere = pressed.command == "find" and key.venue.door is not Door.SEARCH
     if pressed.command not in COMMANDS or is_elsewhere:
         return None
-    # A socket repeats nothing. This id is one that Telegram never gives, and in no queue.
-    request_id = RequestId(2**40 + bot.rng.getrandbits(32), at=bot.now())
-    is_for_any_game = pressed.command in ("again", "back", "find") or pressed.text
+    is_for_any_game = pressed.command in ("again", "back", "find", "review") or pressed.text
     request = replace(
-        request_from(bot, request_id, sender, Address(sender.id), ""),
+        request_of(bot, sender, caller),
         command=pressed.command,
         argument=pressed.argument,
         expects=Precondition(
@@ -41,20 +40,32 @@ async def press(
         ),
         tap=Tap("", f"{pressed.command}:{pressed.argument}", key, None, None),
         words=Words(pressed.text),
-        socket=caller.socket,
     )
     reply = await reply_to(request)
     if pressed.command == "again" and (table := await next_table(bot, key, caller)) != key:
         return Moved(page_name(table))
+    if pressed.command == "learn" and reply and reply.keyboard:
+        return Moved(PRACTICE)
     return Note(plain(reply.text)) if reply and reply.manner is not Manner.NOD else None
+
+
+def request_of(bot: Bot, sender: Sender, caller: Caller) -> Request:
+    # A socket repeats nothing. This id is one that Telegram never gives, and in no queue.
+    request_id = RequestId(2**40 + bot.rng.getrandbits(32), at=bot.now())
+    request = request_from(bot, request_id, sender, Address(sender.id), "")
+    return replace(request, socket=caller.socket)
+
+
+async def known_tables(bot: Bot, caller: Caller) -> list[TableView]:
+    listed = map(TableKey.parse, (await PROFILES.get(bot, caller.id or 0)).tables)
+    tables = [await look(bot, key, caller) for key in listed]
+    return [table for table in tables if caller.id in table.people]
 
 
 async def likeliest_table(bot: Bot, caller: Caller) -> TableKey:
     """For a page that was opened from the bot's profile, and so names none."""
     me = caller.id or 0
-    listed = map(TableKey.parse, (await PROFILES.get(bot, me)).tables)
-    tables = [await look(bot, key, caller) for key in listed]
-    if known := [table for table in tables if me in table.people]:
+    if known := await known_tables(bot, caller):
         return max(known, key=lambda t: (bool(t.hand), t.has_seat(me), t.active_at)).key
     raise Refusal(Why.NO_GAME)
 

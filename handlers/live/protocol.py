@@ -56,7 +56,8 @@ class Take(Move, frozen=True, kw_only=True):
 
 
 class Hint(Move, frozen=True, kw_only=True):
-    pass
+    about: Number | None = None
+    """The card, or the row from 0, that is to be judged."""
 
 
 class Press(_Message, frozen=True, kw_only=True):

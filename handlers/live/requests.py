@@ -8,8 +8,9 @@ from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.delivery.to_pages import shut
 from handlers.languages import ENGLISH, nearest_language
-from handlers.links import OWN_TABLE, page_name
+from handlers.links import PRACTICE, page_name, table_of_page
 from handlers.live import moves, protocol
+from handlers.live.practice import practise
 from handlers.live.presses import likeliest_table, next_table, press
 from handlers.live.visitor import Dropped, Visitor, launched_by
 from handlers.messages.page import words
@@ -83,8 +84,10 @@ async def _answer(bot: Bot, visitor: Visitor, message: protocol.Message) -> Fram
     me, caller = visitor.sender.id, visitor.caller
     if not message.table:
         return Moved(page_name(await likeliest_table(bot, caller)))
+    if message.table == PRACTICE:
+        return await practise(bot, visitor, message)
     try:
-        key = TableKey(me) if message.table == OWN_TABLE else TableKey.parse(message.table)
+        key = table_of_page(message.table, me)
     except ValueError:
         raise Refusal(Why.NO_GAME) from None
     match message:

@@ -7,6 +7,7 @@ forge the data, so it says only what is asked for, and never who asks.
 from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple, Self
+from urllib.parse import quote, urlencode
 
 from handlers.messages.speech.voice import Voice
 from handlers.venues import TableKey
@@ -33,6 +34,15 @@ class Label(Enum):
     ADD_TO_A_GROUP = (lambda t: t("Add to a group")), "help group"
     GO_TO_THE_GROUP = (lambda t: t("Go to the group")), "help group"
     RULES = (lambda t: t("Rules")), "rules"
+    # Learning
+    LEARN = (lambda t: t("Learn")), "learn"
+    SHOW_THE_ANSWER = (lambda t: t("Show the answer")), "try answer"
+    NEXT = (lambda t: t("Next")), "try next"
+    JUDGE_A_MOVE = (lambda t: t("Judge a move")), "hint which"
+    DAILY_DEAL = (lambda t: t("Daily deal")), "daily"
+    TRY_THE_DEAL_AGAIN = (lambda t: t("Try the deal again")), "daily again"
+    YESTERDAYS_BEST = (lambda t: t("Yesterday's best")), "daily yesterday"
+    SHARE = (lambda t: t("Share")), "daily"
     # The lobby
     JOIN = (lambda t: t("Join")), "join"
     JOIN_THE_NEXT_GAME = (lambda t: t("Join the next game")), "join"
@@ -168,3 +178,8 @@ def plain_button(label: str, command: str, argument: str) -> Button:
 
 def in_rows(buttons: list[Button], width: int) -> list[list[Button]]:
     return [buttons[first : first + width] for first in range(0, len(buttons), width)]
+
+
+def share_link(url: str, text: str) -> str:
+    """It opens Telegram's own list of chats to send this to."""
+    return f"https://t.me/share/url?{urlencode({'url': url, 'text': text}, quote_via=quote)}"

@@ -1,4 +1,4 @@
-"""Hints and reviews. Both give a move the same reasons, and only those that the engine found."""
+"""Hints, and why one move is better than another. It gives only reasons that the engine found."""
 
 from typing import assert_never
 
@@ -7,10 +7,10 @@ from engine.computer import reasons
 from engine.computer.hint import Hint
 from engine.computer.position import Position
 from engine.computer.reasons import Reason, ducks_at_once
-from engine.computer.review import Luck, Mistake, Review, whole
+from engine.computer.review import Mistake, whole
 from engine.computer.risk import Risk
-from handlers.messages.speech.voice import Voice, bold, lines, sentences
-from handlers.messages.table import row_ends, row_lines, why_a_row
+from handlers.messages.speech.voice import Voice, lines, sentences
+from handlers.messages.table import why_a_row
 
 
 def hint_text(voice: Voice, hint: Hint, position: Position) -> str:
@@ -22,93 +22,60 @@ def hint_text(voice: Voice, hint: Hint, position: Position) -> str:
         advice = _row_advice(voice, hint.move, position)
         runner_up = "" if second is None else t("Row {row} is nearly as good.", row=second + 1)
     why = (_reason(voice, reason, position) for reason in hint.reasons)
-    return sentences(advice, *why, runner_up, _aim(voice, hint.plays_to_win))
+    return sentences(advice, *why, runner_up, aim_text(voice, hint.plays_to_win))
 
 
-def review_text(voice: Voice, review: Review, ducks: int) -> str:
-    t = voice.t
-    if not review.moves:
-        return t("The computer made all your picks in that round, so there is nothing to review.")
-    parts = [bold(t("Your last round: {ducks}", ducks=voice.ducks(ducks)))]
-    parts += [_mistake(voice, each) for each in review.mistakes]
-    if not review.mistakes:
-        parts.append(
-            t("Well played! By what you could see, none of your picks was a real mistake.")
+def opinion_text(
+    voice: Voice, position: Position, advice: Hint, move: int | None, mistake: Mistake | None
+) -> str:
+    """Of the move that the player has in mind. With none, it is the hint."""
+    t, is_a_row = voice.t, position.played is not None
+    if move is None:
+        return hint_text(voice, advice, position)
+    if mistake is None:
+        verdict = t("That is my choice too.") if move == advice.move else t("That is no mistake.")
+        return sentences(verdict, hint_text(voice, advice, position))
+    if is_a_row:
+        better = t(
+            "Better is row {row} ({ducks}).", **row_and_ducks(voice, mistake.better, position)
         )
-    if luck := review.bad_luck:
-        parts.append(
-            t(
-                "Turn {turn} was bad luck ({ducks}): your {card} had a chance of only about "
-                "{percent}% of taking a row.",
-                turn=luck.turn,
-                ducks=voice.ducks(luck.ducks),
-                card=luck.card,
-                percent=round(100 * luck.risk),
-            )
-        )
-    return "\n\n".join(parts)
+    else:
+        better = t("Better is {card}.", card=mistake.better)
+    aim = aim_text(voice, mistake.plays_to_win)
+    return lines(sentences(better, aim), why_better(voice, mistake), expectation(voice, mistake))
+
+
+def why_better(voice: Voice, mistake: Mistake) -> str:
+    position = mistake.decision.position
+    why = [_reason(voice, reason, position) for reason in mistake.reasons]
+    if mistake.risks:
+        risks = zip((mistake.better, mistake.decision.move), reversed(mistake.risks), strict=True)
+        why = [*(_risk(voice, *each) for each in risks), *why]
+    return sentences(*why)
+
+
+def expectation(voice: Voice, mistake: Mistake) -> str:
+    return voice.t(
+        "Expected by the round's end: about {ducks} with your move, and about "
+        "{other_ducks} with the better one.",
+        ducks=voice.ducks(whole(mistake.expected)),
+        other_ducks=voice.ducks(whole(mistake.expected_if_better)),
+    )
 
 
 def _row_advice(voice: Voice, row: int, position: Position) -> str:
     offered = position.placing.choices(position.revealed[0], position.rows)
-    facts = _row_and_ducks(voice, row, position)
+    facts = row_and_ducks(voice, row, position)
     if ducks_at_once(row, position) == min(ducks_at_once(other, position) for other in offered):
         return voice.t("Try row {row} ({ducks}): no row costs less.", **facts)
     return voice.t("Try row {row} ({ducks}), though it is not the cheapest.", **facts)
 
 
-def _row_and_ducks(voice: Voice, row: int, position: Position) -> dict[str, object]:
+def row_and_ducks(voice: Voice, row: int, position: Position) -> dict[str, object]:
     return {"row": row + 1, "ducks": voice.ducks(ducks_at_once(row, position))}
 
 
-def _mistake(voice: Voice, mistake: Mistake) -> str:
-    t, (turn, position, move, *_) = voice.t, mistake.decision
-    if position.played is None:
-        title = t("Turn {turn}: you played {card}", turn=turn, card=move)
-        better = t("Better was {card}.", card=mistake.better)
-    else:
-        facts = _row_and_ducks(voice, move, position) | {"turn": turn, "card": position.played}
-        title = t("Turn {turn}: for your {card} you chose row {row} ({ducks})", **facts)
-        better = t(
-            "Better was row {row} ({ducks}).", **_row_and_ducks(voice, mistake.better, position)
-        )
-    rows = row_lines(voice, position.rows)
-    if voice.brief:
-        rows = row_ends(voice, position.rows, position.sides, numbered=True)
-    if waiting := position.revealed[1:]:
-        rows = lines(rows, t("Still to be placed: {cards}.", cards=voice.series(map(str, waiting))))
-    why = [_reason(voice, reason, position) for reason in mistake.reasons]
-    if mistake.risks:
-        theirs, advised = mistake.risks
-        why = [_risk(voice, mistake.better, advised), _risk(voice, move, theirs), *why]
-    return lines(
-        bold(title),
-        rows,
-        sentences(better, _aim(voice, mistake.plays_to_win)),
-        sentences(*why),
-        _outcome(voice, mistake),
-    )
-
-
-def _outcome(voice: Voice, mistake: Mistake) -> str:
-    t = voice.t
-    expected = t(
-        "Expected from then to the round's end: about {ducks} with your move, and about "
-        "{other_ducks} with the better one.",
-        ducks=voice.ducks(whole(mistake.expected)),
-        other_ducks=voice.ducks(whole(mistake.expected_if_better)),
-    )
-    happened = t("What you took: {ducks}.", ducks=voice.ducks(mistake.decision.taken_since))
-    luck = {
-        Luck.GOOD: t("That was good luck."),
-        Luck.BAD: t("Some of that was bad luck."),
-        Luck.NONE: t("Some of that came of later mistakes."),
-        None: "",
-    }[mistake.luck]
-    return sentences(expected, happened, luck)
-
-
-def _aim(voice: Voice, plays_to_win: bool) -> str:
+def aim_text(voice: Voice, plays_to_win: bool) -> str:
     if not plays_to_win:
         return ""
     return voice.t("This goes by your chance of winning, not by ducks alone.")
@@ -196,6 +163,20 @@ def _reason(voice: Voice, reason: Reason, position: Position) -> str:
                 "Later the {card} is likely to cost more: "
                 "few cards that rivals may hold are higher.",
                 card=card,
+            )
+        case reasons.Strands(card, other):
+            return t(
+                "If placed first, the {card} leaves your {other} with no free place.",
+                card=card,
+                other=other,
+            )
+        case reasons.PlaceWillGo(card, row, room):
+            return t(
+                "The {card} has a place in row {row} now, which rivals can soon fill or pass. "
+                "Free places: {room}.",
+                card=card,
+                row=row + 1,
+                room=room,
             )
         case reasons.UnderTheLimit(row, other):
             return t(

@@ -1,12 +1,11 @@
 """The buttons by which a table is run: those under its lobby, and the host's menu."""
 
-from urllib.parse import quote, urlencode
-
 from engine.computer.position import Level
 from engine.options import Tables
 from engine.players import is_person
 from engine.table.views import LobbyView
-from handlers.messages.buttons import Label, in_rows
+from handlers.messages.buttons import Label, in_rows, share_link
+from handlers.messages.hand import can_have_hint
 from handlers.messages.length import length_choices
 from handlers.messages.options import choice_button, option_buttons, table_options
 from handlers.messages.scene import Scene
@@ -22,7 +21,7 @@ def lobby_keyboard(scene: Scene, lobby: LobbyView, panel: Panel) -> Keyboard:
         return [[Label.STOP_LOOKING.button(scene.voice), *scene.to_the_page]]
     leave = button(Label.LEAVE)
     if door is Door.LINK and not scene.is_host:
-        return [[leave, *scene.to_the_page]]
+        return [[leave, *scene.to_the_page], learn_button(scene)]
     way_in = [share_button(scene)] if door is Door.LINK else []
     way_in += [button(Label.JOIN, style="success")] if door is Door.GROUP else []
     start = button(Label.START, style="primary")
@@ -81,15 +80,22 @@ def table_menu(scene: Scene) -> Keyboard:
     pause = Label.RESUME if game and game.paused else Label.PAUSE
     running = [button(pause)] if game and scene.may_pause else []
     own = [button(Label.STEP_OUT)] if is_seated and has_company else []
+    own += [scene.move_button(Label.JUDGE_A_MOVE)] if can_have_hint(scene) else []
     own += [button(Label.LEAVE)] if scene.could_undo_leaving else []
     if not scene.is_host:
         return [own, last_round_button(scene), running]
-    running.append(button(Label.TIMER if game else Label.POST_THE_LOBBY_AGAIN))
+    if not scene.venue.is_daily:
+        running.append(button(Label.TIMER if game else Label.POST_THE_LOBBY_AGAIN))
     people = [button(Label.REMOVE_A_PLAYER), button(Label.CHANGE_THE_HOST)] if has_company else []
     wider = [button(Label.NEW_LINK)] if scene.venue.door is Door.LINK else []
     wider += [scene.button(Label.GROUP_SETTINGS)] if scene.voice.in_group else []
     stop = [button(Label.STOP_THE_GAME, argument="ask" if game else "", style="danger")]
     return [own, running, people, wider, last_round_button(scene), stop]
+
+
+def learn_button(scene: Scene) -> list[Button]:
+    """A keyboard's row."""
+    return [Label.LEARN.button(scene.voice)] if scene.voice.is_novice else []
 
 
 def last_round_button(scene: Scene) -> list[Button]:
@@ -101,9 +107,7 @@ def last_round_button(scene: Scene) -> list[Button]:
 
 
 def share_button(scene: Scene) -> Button:
-    """It opens Telegram's own list of chats to send the link to."""
-    shared = {"url": scene.join_link, "text": scene.voice.t("Play 6 Takes with me!")}
-    url = f"https://t.me/share/url?{urlencode(shared, quote_via=quote)}"
+    url = share_link(scene.join_link, scene.voice.t("Play 6 Takes with me!"))
     return Button(Label.SHARE_THE_LINK.text(scene.voice), url=url, style="success")
 
 

@@ -11,9 +11,9 @@ def welcome(voice: Voice, *, finds: bool) -> str:
     return paragraphs(
         lines(
             bold(t("Welcome to 6 Takes!")),
-            t("Everyone picks a card in secret."),
             t("A row's sixth card takes the other five, and their ducks."),
             t("Fewest ducks wins."),
+            t("New here? Try /learn."),
         ),
         lines(
             ways_to_play(voice, finds=finds),
@@ -29,6 +29,12 @@ def newcomer_note(voice: Voice) -> str:
         voice.t("/rules explains the game."),
         voice.t("With a screen reader, send /reader."),
     )
+
+
+def seat_taken(voice: Voice) -> str:
+    if voice.is_novice:
+        return voice.t("You have a seat. Meanwhile, try /learn.")
+    return voice.t("You have a seat. Your cards will come here.")
 
 
 def ways_to_play(voice: Voice, *, finds: bool) -> str:
@@ -127,6 +133,20 @@ def rules_text(voice: Voice, options: Options) -> str:
             "If time runs out, the computer moves for you. After two misses in a row it "
             "keeps playing for you until you are back."
         ),
+        _strategy(voice) if options.sides is Sides.ONE else "",
+    )
+
+
+def _strategy(voice: Voice) -> str:
+    """benchmarks/tips.py shows what each line is worth."""
+    t = voice.t
+    return lines(
+        bold(t("How to take fewer ducks")),
+        t("Play your highest and lowest cards while they are safe, and keep the middle ones."),
+        t("Play close above a row's end, so that few cards can come between."),
+        t("Of two safe cards, play the one that joins the shorter row."),
+        t("Be a row's fifth card only if you are within two of its end."),
+        t("When a row has just one duck, take it with a card that is too low."),
     )
 
 

@@ -172,7 +172,7 @@ def keyboard(scene: Scene, *, ticked: bool = False) -> Keyboard:
     if scene.venue.allows_hints(game.options):
         aids.append(scene.move_button(Label.HINT))
     if game.turn == 1 and game.round > 1 and not scene.venue.seats_others:
-        aids.append(scene.button(Label.REVIEW))
+        aids.append(scene.button(Label.REVIEW, argument=game.round - 1))
     # Not in a first turn, where there is nothing to groan about yet.
     if game.turn > 1 and any(is_person(p) and p != voice.listener for p in game.dealt_in):
         aids.append(scene.game_button(Label.SAY))

@@ -8,6 +8,7 @@ from engine.table.public_lobby import TABLE_OF
 from engine.table.views import LobbyView
 from handlers.messages.buttons import Label
 from handlers.messages.controls import lobby_keyboard, wants_more_tables
+from handlers.messages.guide import seat_taken
 from handlers.messages.length import length_lines
 from handlers.messages.options import option_lines
 from handlers.messages.scene import Scene
@@ -76,8 +77,7 @@ def _title_and_advice(scene: Scene, lobby: LobbyView) -> tuple[str, str]:
                 link_line(scene), t("When they are here, deal with Start or /begin.")
             )
         case Door.LINK:
-            seated = t("You have a seat. Your cards will come here.")
-            return scene.table_name, seated
+            return scene.table_name, seat_taken(scene.voice)
     how = t("Tap Join or send /join. The host deals with Start or /begin.")
     return t("A new game of 6 Takes"), how
 

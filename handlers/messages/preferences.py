@@ -19,7 +19,7 @@ def ways_keyboard(voice: Voice, *, finds: bool) -> Keyboard:
 
 
 def welcome_keyboard(voice: Voice, *, finds: bool) -> Keyboard:
-    last = [_reader_button(voice), Label.RULES.button(voice)]
+    last = [_reader_button(voice), Label.LEARN.button(voice)]
     return [*ways_keyboard(voice, finds=finds), last]
 
 

@@ -89,6 +89,7 @@ def refusal_text(voice: Voice, why: Why) -> str:
             "Someone has reached the limit, so nobody more is dealt in. "
             "/join waits for the next game."
         ),
+        Why.SAME_FOR_ALL: t("The daily deal is the same for everyone, with no options or hints."),
         Why.ROUNDS_HAVE_NO_LIMIT: t(
             "A set number of rounds is played without a limit, "
             "so rounds cannot go with limit or ending. Choose one or the other."

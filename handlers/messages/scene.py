@@ -6,10 +6,12 @@ from engine.players import PlayerId
 from engine.table.endings import make_a_game
 from engine.table.views import View
 from handlers.links import Invitation, PageLinks
+from handlers.messages import daily
 from handlers.messages.buttons import ButtonData, Label
 from handlers.messages.speech.voice import Voice
+from handlers.stored.repository import DAY
 from handlers.stored.season import Season
-from handlers.stored.stored_table import Chat
+from handlers.stored.stored_table import Chat, DailyResult
 from handlers.venues import Door, TableKey, Venue
 from infra.telegram import Button
 
@@ -28,6 +30,7 @@ class Scene:
     seasons: tuple[Season, ...] = ()
     """Those whose end is to be told."""
     links: PageLinks = NO_PAGE
+    daily_result: DailyResult | None = None
 
     @property
     def venue(self) -> Venue:
@@ -66,6 +69,9 @@ class Scene:
     def table_name(self) -> str:
         voice = self.voice
         match self.venue.door:
+            case Door.NONE if self.venue.is_daily:
+                game = self.view.game or self.view.result
+                return daily.title(voice, game.began_at // DAY) if game else voice.t("Daily deal")
             case Door.NONE:
                 return voice.t("Against the computer")
             case Door.SEARCH:

@@ -150,8 +150,8 @@ class _Import:
 
     def _is_blanked(self, item: Item) -> bool:
         """Erasing leaves items that expire, after which their versions start again."""
-        is_own = item.name.isdecimal()
-        return is_own and self._of_file.is_erased(int(item.name))
+        owner = item.name.partition("_")[0]
+        return owner.isdecimal() and self._of_file.is_erased(int(owner))
 
     async def bring(self, item: Item) -> None:
         item, there = rescued(item), self._rest.get(item.key, _There())

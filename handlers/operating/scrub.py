@@ -8,6 +8,7 @@ from typing import Any
 from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.privacy.erase import unnamed_in_bans
+from handlers.stored.daily import Ranking
 from handlers.stored.erasures import Erasure, erasure_name
 from handlers.stored.group import Group, ban_mark
 from handlers.stored.kinds import KINDS
@@ -59,6 +60,8 @@ class Scrubber:
                     value = perform(self._bot, key, value, Erase(person), None)
             case League():
                 return reduce(League.without, self._erased(value.members), value)
+            case Ranking():
+                return reduce(Ranking.without, self._erased(value.ducks), value)
             case Season():
                 named = (*value.entrants, *(c for title in value.titles for c in title.champions))
                 return reduce(Season.without, self._erased({each.player for each in named}), value)

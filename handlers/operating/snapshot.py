@@ -9,12 +9,13 @@ import time
 from collections.abc import Callable, Iterator
 
 from handlers.stored.controls import CLOSURE, EVERYWHERE, PAUSE, Pause
+from handlers.stored.days import shard_names
 from handlers.stored.erasures import ERASURE_KEY
 from handlers.stored.group import GROUPS
 from handlers.stored.repository import DAY
 from handlers.stored.season import SEASONS
 from handlers.stored.stored_table import TABLES
-from handlers.stored.usage import USAGE, usage_names
+from handlers.stored.usage import USAGE
 from handlers.venues import TableKey
 from infra.store import Item, OperatorsStore
 
@@ -60,7 +61,7 @@ def _pass_of(item: Item) -> int:
 
 async def _changes(store: OperatorsStore, now: int) -> list[Item | None]:
     """One of these is written with every result that is counted, and with every erasure."""
-    days = (USAGE.key(name) for day in (-1, 0, 1) for name in usage_names(now + day * DAY))
+    days = (USAGE.key(name) for day in (-1, 0, 1) for name in shard_names(now // DAY + day))
     return [await store.read(key) for key in (ERASURE_KEY.key(EVERYWHERE), *days)]
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.delivery.searchers import tell_no_more
+from handlers.stored.daily import RANKINGS, Ranking
 from handlers.stored.erasures import erasure_items
 from handlers.stored.group import GROUPS, Group, Home, ban_mark
 from handlers.stored.league import League, edit_pages
@@ -37,7 +38,7 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
         return
     await persist(bot.rng, begin)
     eraser, groups = Caller(request_id, is_bot=True), (await CAREERS.get(bot, person)).groups
-    keys = [TableKey(person), *map(TableKey.parse, profile.tables)]
+    keys = [TableKey(person), TableKey.daily(person), *map(TableKey.parse, profile.tables)]
     # An earlier release let a table drop off a full list, though it still knew them.
     for home in dict.fromkeys((*groups, *profile.notified_by)):
         keys += Home(home, await GROUPS.get(bot, home)).tables
@@ -82,6 +83,7 @@ async def _erase_records(bot: Bot, person: PlayerId) -> None:
     for home in career.groups:
         league = await edit_pages(bot, home, partial(League.without, player=person))
         await edit_seasons(bot, home, partial(Season.without, player=person))
+        await RANKINGS.update(bot, home, partial(Ranking.without, player=person))
         group = await GROUPS.update(bot, home, partial(unnamed_in_bans, ban_mark(home, person)))
         for key in Home(home, group).tables:
             await act(bot, key, THE_BOT, Relabel(league))

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from engine.players import PlayerId
 from handlers.bot import Bot
 from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark
+from handlers.stored.daily import RANKINGS
 from handlers.stored.group import GROUPS, ban_mark
 from handlers.stored.league import members_of
 from handlers.stored.profile import PROFILES
@@ -49,6 +50,7 @@ async def _in_group(bot: Bot, home: int, me: PlayerId) -> dict[str, object]:
         "surname": member and member.surname,
         "username_checksum": member and member.handle,
         "record": member and member.stats,
+        "daily_ducks": (await RANKINGS.get(bot, home)).ducks.get(me),
         "notify": me in group.notify,
         "subscription": group.subscriptions.get(me),
         "banned_as": group.banned.get(ban_mark(home, me)),

@@ -10,18 +10,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.players import PlayerId
+from engine.round import Round
 from engine.table.events import GameEnded, Standing, Unfinished
 from handlers.bot import Bot
+from handlers.records.daily import first_try_items
 from handlers.records.ratings import with_game, with_progress
 from handlers.records.seasons import named_in_season, season_of, with_season_game
 from handlers.stored.controls import EVERYWHERE, PAUSE
+from handlers.stored.days import shard_name
 from handlers.stored.league import Member, Members, with_records
-from handlers.stored.repository import Loaded
+from handlers.stored.repository import DAY, Loaded
 from handlers.stored.retry import TryLater, persist
 from handlers.stored.season import SEASONS, Season
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES, Person, StoredTable
-from handlers.stored.usage import USAGE, Usage, usage_name
+from handlers.stored.usage import USAGE, Usage
 from handlers.venues import TableKey
 from infra.logs import count
 from infra.store import Item
@@ -38,10 +41,14 @@ class Result(NamedTuple):
     """The one that it was dealt in, and its item's name."""
     was_warned: bool
     """Whether its lobby said that the season is full."""
+    last_round: Round | None
+    """Unless another game has begun since."""
 
     @property
     def finishers(self) -> Sequence[Standing]:
-        return self.ended.standings if isinstance(self.ended, GameEnded) else ()
+        """A daily deal has none, since its cards can be known from an earlier try."""
+        is_a_game = isinstance(self.ended, GameEnded) and not self.key.venue.is_daily
+        return self.ended.standings if is_a_game else ()
 
     @property
     def standings(self) -> list[Standing]:
@@ -95,8 +102,14 @@ async def _season(bot: Bot, result: Result) -> list[Item]:
     return [SEASONS.pack(name, season, version, bot.now())]
 
 
+async def _daily(bot: Bot, result: Result) -> list[Item]:
+    if not result.key.venue.is_daily:
+        return []
+    return await first_try_items(bot, result.key, result.ended, result.last_round)
+
+
 async def _usage(bot: Bot, result: Result) -> list[Item]:
-    name, venue = usage_name(str(result.key), bot.now()), result.key.venue.name
+    name, venue = shard_name(bot.now() // DAY, str(result.key)), result.key.venue.name
     usage, version = await USAGE.load(bot, name)
     finished, unfinished = usage.games.get(venue, (0, 0))
     is_finished = isinstance(result.ended, GameEnded)
@@ -108,6 +121,7 @@ FOLLOW_A_RESULT: list[Callable[[Bot, Result], Awaitable[list[Item]]]] = [
     _careers,
     _league,
     _season,
+    _daily,
     _usage,
 ]
 """Each gives the items that it would write, and all join one transaction."""
@@ -132,7 +146,9 @@ async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
         raise TryLater("an export is being made")
     ended = stored.uncounted[0]
     season = await season_of(bot, key.home, ended.began_at) if key.venue.keeps_league else None
-    result = Result(key, ended, stored.people, season, stored.past_the_season == ended.game)
+    last, was_warned = stored.table.last_round, stored.past_the_season == ended.game
+    played = last.round if last and stored.table.last_id == ended.game else None
+    result = Result(key, ended, stored.people, season, was_warned, played)
     if key.part:  # Before the write, after which nothing would do it again.
         await bot.wakeups.send(Wakeup(str(key.whole), from_part=key.part), 0)
     items = [item for follow in FOLLOW_A_RESULT for item in await follow(bot, result)]

@@ -4,9 +4,11 @@ import zlib
 from typing import Any
 
 from handlers.stored.controls import CLOSURE, CONTROLS, PAUSE
+from handlers.stored.daily import DAYS, RANKINGS, SECRET
 from handlers.stored.erasures import ERASURE_KEY, ERASURES
 from handlers.stored.group import GROUPS
 from handlers.stored.league import LEAGUES
+from handlers.stored.past_round import PAST_ROUNDS
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import NewerFormat, Repository
 from handlers.stored.search import SEARCHES
@@ -26,6 +28,10 @@ _ALL: list[Repository[Any]] = [
     SEARCHES,
     CONTROLS,
     USAGE,
+    PAST_ROUNDS,
+    SECRET,
+    DAYS,
+    RANKINGS,
     ERASURES,
     ERASURE_KEY,
     CLOSURE,

@@ -1,7 +1,10 @@
 """What is stored about one person, apart from their statistics."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from engine.computer.review import Puzzle
+from engine.lesson import STEPS
 from handlers.stored.once import Applied, queued_at
 from handlers.stored.repository import DAY, Repository, fields_appended
 
@@ -17,6 +20,23 @@ class Question(Struct, frozen=True, array_like=True):
     at: int
     game: int | None = None
     """The one that it was asked of."""
+
+
+class Practice(Struct, frozen=True, array_like=True):
+    """Where they are in the lesson, or among the mistakes of their last review."""
+
+    at: int
+    prompt: int
+    """Higher for each later state, so that an old button is known."""
+    puzzles: tuple[Puzzle, ...] = ()
+    """The lesson has none."""
+    step: int = 0
+    found: int | None = None
+    """Once a puzzle is over: their better card or row (from 1), or 0 if they asked for it."""
+
+    @property
+    def is_asking(self) -> bool:
+        return self.found is None and self.step < len(self.puzzles or STEPS)
 
 
 class Profile(Struct, frozen=True, array_like=True):
@@ -45,6 +65,17 @@ class Profile(Struct, frozen=True, array_like=True):
     hinted_at: int = 0
     """At the live table."""
     hears_talk: bool = True
+    practice: Practice | None = None
+
+    def practice_at(self, now: int) -> Practice | None:
+        """After a day it is forgotten."""
+        return self.practice if self.practice and now < self.practice.at + DAY else None
+
+    def practising(
+        self, now: int, puzzles: tuple[Puzzle, ...], step: int = 0, found: int | None = None
+    ) -> "Profile":
+        prompt = max(now, self.practice.prompt + 1 if self.practice else 0)
+        return replace(self, practice=Practice(now, prompt, puzzles, step, found))
 
 
 def _lasts(profile: Profile) -> int | None:

@@ -34,6 +34,16 @@ class Stats(Struct, frozen=True, array_like=True):
     """None until they have finished a game against another person."""
 
 
+class FirstTry(Struct, frozen=True, array_like=True):
+    """At the latest daily deal that they have played."""
+
+    day: int
+    game: int
+    ducks: int
+    streak: int
+    """Of days in a row, up to this one."""
+
+
 class Career(Struct, frozen=True, array_like=True):
     stats: Stats = Stats()
     groups: tuple[int, ...] = ()
@@ -44,6 +54,7 @@ class Career(Struct, frozen=True, array_like=True):
     """The rounds and the ducks of their latest games."""
     hinted: int = 0
     """The games that those two leave out, since they took hints in them."""
+    daily: FirstTry | None = None
 
     def in_group(self, home: int) -> "Career":
         return self if home in self.groups else replace(self, groups=(*self.groups, home))

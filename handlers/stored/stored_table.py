@@ -125,7 +125,22 @@ class PageClosed(Fact, frozen=True, tag=108):
     """Brings a player's hand to their chat in mid-turn, unless their page confirms it first."""
 
 
-TableNews: TypeAlias = SeasonOver | CannotPost | Declined | SeatKept | DealtElsewhere | PageClosed
+class DailyResult(Fact, frozen=True, tag=109):
+    """How a first try at a daily deal compares."""
+
+    day: int
+    ducks: int
+    par: int
+    place: int
+    players: int
+    streak: int
+    is_fresh: bool = True
+    """False if it is told after a later try."""
+
+
+TableNews: TypeAlias = (
+    SeasonOver | CannotPost | Declined | SeatKept | DealtElsewhere | PageClosed | DailyResult
+)
 News: TypeAlias = Event | Missed | Unconfirmed | Watching | TableNews
 
 
@@ -201,6 +216,16 @@ class SeasonWait(Struct, frozen=True, array_like=True):
     not_before: int = 0
 
 
+class Report(Struct, frozen=True, array_like=True):
+    """A try at the daily deal has ended, and its player is to hear how it compares."""
+
+    player: PlayerId
+    game: int
+    told: DailyResult | None = None
+    awaits_count: bool = False
+    """Its alarm has found the try uncounted, so the next need not come at once."""
+
+
 class Said(Struct, frozen=True, array_like=True):
     """That someone has talked, and never what they said."""
 
@@ -256,6 +281,9 @@ class StoredTable(Struct, frozen=True, array_like=True):
     muted: tuple[PlayerId, ...] = ()
     """They are out of this game, and want no more news of it."""
     talk: tuple[Said, ...] = ()
+    earlier_round: int = 0
+    """The link to the round before `table.last_round`, in its game. See `past_round.py`."""
+    report: Report | None = None
 
     @property
     def company(self) -> tuple[PlayerId, ...]:

@@ -30,6 +30,7 @@ from handlers.delivery import budget
 from handlers.delivery.outbox import owed, ready, with_outbox
 from handlers.delivery.to_pages import send_to_pages
 from handlers.delivery.urgency import contact_with, only_watches
+from handlers.stored.past_round import with_past_round
 from handlers.stored.repository import DAY, Loaded
 from handlers.stored.retry import persist
 from handlers.stored.stored_table import (
@@ -133,7 +134,8 @@ class TableWriter:
         stored = await self._with_wakeup(stored, loaded.version, now, least_delay)
         if self._has_news_to_queue(loaded.value, stored, now):
             await self._queue(0, loaded.version, least_delay)
-        await self.write(Loaded(stored, loaded.version), *along)
+        stored, past = with_past_round(bot, loaded.value, stored)
+        await self.write(Loaded(stored, loaded.version), *along, *past)
         if self.key.part and _concerns_the_split(loaded.value.table, stored.table):
             # Its group should hear. Failing this, the split looks at its tables now and then.
             with suppress(QueueUnavailable):
@@ -243,6 +245,12 @@ def _next_look(bot: Bot, stored: StoredTable, now: int) -> int | None:
     if isinstance(whole := stored.table.stage, Split):
         times.append(now if whole.orders else now + LONGEST_DELAY)
     times += [wait.not_before for wait in stored.due_season_waits]
+    if (
+        (report := stored.report)
+        and not report.told
+        and not (report.awaits_count and stored.uncounted)
+    ):
+        times.append(now)
     if stored.announce_at is not None:
         times.append(stored.announce_at)
     if stored.uncounted and (idle := now - stored.table.active_at) < COUNTING_TRIED_FOR:

@@ -14,17 +14,22 @@ from engine.table.actions import (
     Leave,
     Open,
     Precondition,
+    SetDeal,
     SetOptions,
+    Skip,
     Stop,
+    TakeHint,
 )
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.languages import ENGLISH
 from handlers.links import new_secret
+from handlers.records.daily import cards_of
 from handlers.records.roster import enrol
 from handlers.records.seasons import running_season
 from handlers.stored.group import GROUPS, MOST_TOPICS, Group
 from handlers.stored.league import Member
+from handlers.stored.repository import DAY
 from handlers.stored.stored_table import TABLES, Chat
 from handlers.tables.call import Call, carry_out
 from handlers.tables.caller import Caller
@@ -61,8 +66,10 @@ async def open_table(
     chat_id, title = caller.group or (key.home, "")
     topic = key.topic if caller.group or not chat_id else caller.thread
     by_link = key.venue.door is Door.LINK
+    now = bot.now()
+    set_deal = SetDeal(await cards_of(bot, now // DAY), now) if key.venue.is_daily else None
     action = OpenLobby(
-        Open(caller.id, group.options, options, rematch=rematch),
+        Open(caller.id, group.options, options, rematch=rematch, set_deal=set_deal),
         Chat(chat_id, topic, title, group.language or caller.language or ENGLISH),
         secret=new_secret(bot.rng) if by_link else 0,
         announce_at=bot.now() if group.notify else None,
@@ -85,6 +92,8 @@ async def act(
     match action:
         case SetOptions(changes=changes) | ShowLobby(SetOptions(changes=changes)):
             _check_suits(key.venue, changes)
+        case Skip() | TakeHint() if key.venue.is_daily:
+            raise Refusal(Why.SAME_FOR_ALL)
         case Stop(by) if by.is_admin and await running_season(bot, key):  # It will name them.
             call = await _with_introduction(bot, call)
         case _ if asks_for_a_place(action, key.venue):
@@ -166,6 +175,8 @@ async def _group_for_a_lobby(bot: Bot, key: TableKey, caller: Caller) -> Group:
 
 
 def _check_suits(venue: Venue, changes: Changes) -> None:
+    if changes and venue.is_daily:
+        raise Refusal(Why.SAME_FOR_ALL)
     if changes.get("tables") == Tables.AUTO and not venue.has_group:
         raise Refusal(Why.NEEDS_A_GROUP)
     if changes.get("start") and not venue.seats_others:

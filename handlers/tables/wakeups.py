@@ -15,11 +15,14 @@ from handlers.bot import Bot
 from handlers.delivery.advice import send_hint, send_review
 from handlers.delivery.outbox import append
 from handlers.delivery.subscribers import tell_subscribers
+from handlers.records.daily import result_of
+from handlers.records.results import count_results
 from handlers.records.seasons import crown
 from handlers.stored.retry import identify, persist
+from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, SeasonOver, SeasonWait, StoredTable
 from handlers.tables.caller import THE_BOT
-from handlers.tables.changes.operations import Alarm
+from handlers.tables.changes.operations import Alarm, TellResult
 from handlers.tables.commit import LEASE_SECONDS, TableWriter, thinkers
 from handlers.tables.deliver import deliver, save_and_deliver
 from handlers.tables.seats.splits import tend_parts
@@ -27,6 +30,9 @@ from handlers.tables.service import act
 from handlers.venues import TableKey
 from infra.logs import about_table
 from infra.wakeups import Purpose, Wakeup
+
+# Seconds, so that a review does not overtake the result that it follows.
+AFTER_THE_RESULT = 2
 
 
 async def wake(bot: Bot, wakeup: Wakeup) -> None:
@@ -42,7 +48,11 @@ async def _on_alarm(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
     if not stored.names(wakeup.token):
         return
     announces = stored.announce_at is not None and stored.announce_at <= bot.now()
-    moves = (*await _think(bot, stored), *await tend_parts(bot, key, stored))
+    moves = (
+        *await _think(bot, stored),
+        *await tend_parts(bot, key, stored),
+        *await _daily_result(bot, key, stored),
+    )
     takeover_at = bot.now() + LEASE_SECONDS if announces else None
     await act(bot, key, THE_BOT, Alarm(wakeup.token, moves, announce_at=takeover_at))
     if announces:
@@ -64,11 +74,11 @@ async def _on_news_of_a_part(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
 
 
 async def _on_review(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
-    await send_review(bot, key, wakeup.review_for)
+    await send_review(bot, key, wakeup)
 
 
 async def _on_hint(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
-    await send_hint(bot, key, wakeup.hint_for)
+    await send_hint(bot, key, wakeup.hint_for, wakeup.about)
 
 
 _FOR_PURPOSE = {
@@ -112,6 +122,26 @@ async def _announce(bot: Bot, key: TableKey, takeover_at: int | None) -> None:
         return replace(stored, announce_at=due) if is_same else stored
 
     await save_and_deliver(bot, key, note)
+
+
+async def _daily_result(
+    bot: Bot, key: TableKey, stored: StoredTable
+) -> list[tuple[TellResult, Precondition]]:
+    """Once the try has been counted. Its review follows."""
+    if (report := stored.report) is None or report.told:
+        return []
+    await count_results(bot, key, stored)
+    stored = await TABLES.get(bot, str(key))
+    if stored.uncounted:
+        return []
+    first = (await CAREERS.get(bot, report.player)).daily
+    if first is None:
+        return [(TellResult(report.game, None), Precondition())]
+    result = replace(await result_of(bot, first), is_fresh=first.game == report.game)
+    if (ended := stored.table.result) and all(each.tally.rounds for each in ended.standings):
+        review = Wakeup(str(key), review_for=report.player)
+        await persist(bot.rng, lambda: bot.wakeups.send(review, AFTER_THE_RESULT))
+    return [(TellResult(report.game, result), Precondition())]
 
 
 async def _think(bot: Bot, stored: StoredTable) -> list[tuple[Action, Precondition]]:

@@ -19,6 +19,7 @@ from infra.inbox import Inbox
 from infra.sqlite import SqliteStore
 from infra.wakeups import Wakeup
 from tests.cli.machine import NOWHERE, sixtakes
+from tests.games.test_daily import plays, result_of
 
 
 @pytest.fixture
@@ -305,3 +306,15 @@ def test_an_export_first_handles_what_a_stopped_bot_had_taken_from_telegram(live
     Inbox(live.store).accept(bob.account.say("/forget yes"), None)
     os.environ["TELEGRAM_API_URL"] = NOWHERE
     assert "1 updates that the bot has taken" in sixtakes("export", "backup", status=1)
+
+
+def test_the_daily_deal_its_first_tries_and_a_streak_move_with_an_export(live):
+    alice, bob = live.people("Alice", "Bob")
+    played = plays(alice)
+    sixtakes("export", "backup")
+    with live.store.connection(AssertionError) as db:
+        db.execute("DELETE FROM items")
+    imports(live, "backup")
+    alice.says("/daily")
+    assert result_of(alice)[::2] == (played.ducks[0], 1, 1)
+    assert plays(bob) == played and result_of(bob)[3] == 2

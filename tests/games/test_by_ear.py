@@ -130,7 +130,8 @@ def test_full_mode_repeats_the_ducks_only_when_they_change_and_the_instruction_o
             assert ("Tap a card" in alice.last_text) == (alice.stage.turn_number == 1)
             said.append(("You have" in alice.last_text, ", you take row" in alice.last_text))
             alice.says("h")
-            assert "You have" in alice.last_text and "Tap a card" in alice.last_text
+            assert ("You have" in alice.last_text) == (alice.stage.turn_number > 1)
+            assert "Tap a card" in alice.last_text
         alice.moves(alice.choices[-1])
     assert said[0] == (False, False) and set(said[1:]) == {(True, True), (False, False)}
 

@@ -5,6 +5,7 @@ import pytest
 from engine.cards import ducks_in
 from engine.computer.position import Level
 from engine.players import level_of
+from tests.world import visible
 
 
 @pytest.mark.parametrize("level", ["Easy", "Hard"])
@@ -85,7 +86,10 @@ def test_a_review_names_a_dear_row_and_counts_what_was_taken_from_then_on(world,
             move = int(re.match(r"Try (\d+)", alice.taps("Hint").text or alice.last_text)[1])
         alice.moves(move)
     alice.says("/review")
-    text, total = alice.last_text, world.stored(alice).table.last_round.round.ducks[0]
-    said = r"Turn (\d+): for your \d+ you chose row (\d) \((\d+) ducks.*?you took: (\d+)"
-    turn, row, ducks, since = map(int, re.search(said, text, re.DOTALL | re.IGNORECASE).groups())
+    before, total = len(alice.messages) - 1, world.stored(alice).table.last_round.round.ducks[0]
+    for word in ("answer", "next") * 3:
+        alice.says(f"/try {word}")
+    text = visible("\n".join(message.text for message in alice.messages[before:]))
+    said = r"turn (\d+)\nFor your \d+ you chose row (\d) \((\d+) ducks.*?from then on: (\d+)"
+    turn, row, ducks, since = map(int, re.search(said, text, re.DOTALL).groups())
     assert (row, ducks, total - since) == chosen[turn] and "Well played" not in text

@@ -121,7 +121,7 @@ def test_a_review_comes_by_a_wake_up_and_stats_show_progress(world):
     assert world.run(world.respond(tap[0])) == 200 and len(alice.messages) == heard
     world.wait(0)
     first = alice.last_text
-    assert re.search(r"Turn \d: you played \d+\n(Row.*\n){4}Better was \d+\.", first)
+    assert re.search(r"turn \d\nYou played \d+\.\n\n(Row.*\n){4}\nYour hand: ", first)
     alice.says("review")
     assert "too fast" in alice.last_text
     world.wait(10)
@@ -169,7 +169,7 @@ def test_a_review_is_of_the_round_that_ended_last(world):
     world.wait(60)
     bob.moves()
     alice.says("/review")
-    assert alice.last_text.startswith("Against the computer\nYour last round")
+    assert alice.last_text.startswith("Against the computer\nYour round")
 
 
 def test_at_two_drafts_nothing_is_guessed(world):

@@ -37,6 +37,7 @@ def states(language):
             **_of_a_game(world, four, "four", "rounds=2 helpers=all"),
             **_of_variants(world, ten[:6], four[:2]),
             **_of_an_evening(world, four),
+            **_of_learning(world, world.person(SHORT_NAMES[language][0], language)),
         }
 
 
@@ -121,4 +122,25 @@ def _of_an_evening(world, four):
     late.does("follow", link)
     late.says("/watch")
     found["latecomer"] = State(late.opens_page().texts[-1])
+    return found
+
+
+def _of_learning(world, person):
+    person.says("/learn")
+    page, found = person.opens_page(), {}
+    for number, answer in enumerate((1, 52, 7, 2, 2), 1):
+        if number in (2, 5):
+            found[f"lesson-{number}"] = State(page.texts[-1])
+        page.asks("take", row=answer) if page.view["rowChoices"] else page.plays(answer)
+    found["lesson-over"] = State(page.texts[-1])
+    page.asks("press", command="hand")
+    found["judge"] = State(page.texts[-1], ("[data-tool=more]", "[data-tool=judge]"))
+    person.says("/daily")
+    world.play(page := person.opens_page())
+    world.wait(10)
+    found["daily-result"] = State(page.texts[-1])
+    page.asks("press", command="review")
+    found["puzzle"] = State(page.texts[-1])
+    page.asks("press", command="try", argument="answer")
+    found["puzzle-answer"] = State(page.texts[-1])
     return found

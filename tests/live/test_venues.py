@@ -22,7 +22,7 @@ def test_a_groups_game_from_you_have_a_seat_to_the_rematch(world, people):
     group = world.lobby(alice, bob, options="rounds=1")
     assert "You have a seat" in bob.last_text
     host, guest = alice.opens_page(), bob.opens_page()
-    assert labels(host) == ["Start", "Add computer", "Leave"] and labels(guest) == ["Leave"]
+    assert {"Start", "Add computer"} <= set(labels(host)) and labels(guest) == ["Learn", "Leave"]
     host.presses("Add computer")
     assert [seat["name"] for seat in guest.view["seats"]] == ["Alice", "You", "Teal (computer)"]
     host.presses("Start")

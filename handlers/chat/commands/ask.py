@@ -1,20 +1,17 @@
-"""Questions about a table, which change nothing: /rows and the like, /cards and /hint."""
+"""Questions about a table, which change nothing: /rows, /hand, /cards and the like."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 
 from engine.cards import HIGHEST_CARD, ROW_COUNT
-from engine.computer.hint import hint as advise
 from engine.options import Helpers
-from engine.table.actions import TakeHint
 from engine.table.refusals import Refusal, Why
 from engine.table.views import Ask, GameView
 from handlers.chat.parse import typed
 from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, send_here, voice_for
 from handlers.chat.request import Request
-from handlers.chat.which_table import act, playing_at, tables_of, with_parts
-from handlers.messages import answers, coach
+from handlers.chat.which_table import playing_at, tables_of, with_parts
+from handlers.messages import answers
 from handlers.messages import hand as hands
 from handlers.messages.lobby import seated_line, start_line
 from handlers.messages.scene import Scene
@@ -30,7 +27,7 @@ MOST_HANDS = 4
 
 
 async def rows(request: Request) -> Reply:
-    return await ask(request, lambda scene: row_lines(scene.voice, _in_play(scene).rows))
+    return await ask(request, lambda scene: row_lines(scene.voice, in_play(scene).rows))
 
 
 async def row(request: Request) -> Reply:
@@ -40,9 +37,7 @@ async def row(request: Request) -> Reply:
         raise EarlyReply(voice, voice.t("Which row? Add its number, like /row 2."))
     if not 1 <= number <= ROW_COUNT:
         raise Refusal(Why.NO_SUCH_ROW)
-    return await ask(
-        request, lambda scene: answers.row_answer(scene.voice, _in_play(scene), number)
-    )
+    return await ask(request, lambda scene: answers.row_answer(scene.voice, in_play(scene), number))
 
 
 async def ducks(request: Request) -> Reply:
@@ -59,7 +54,7 @@ async def ducks(request: Request) -> Reply:
             raise Refusal(Why.NOT_PLAYING)
         listed = (hands.card_with_ducks(scene.voice, card) for card in scene.view.hand.cards)
         if not scene.view.hand.cards:
-            _in_play(scene)
+            in_play(scene)
         return lines(*listed) or scene.voice.t("You have no cards left this round.")
 
     return await ask(request, in_hand)
@@ -112,7 +107,7 @@ async def hand(request: Request) -> Reply | None:
     async def show(scene: Scene) -> Reply:
         return hand_reply(scene, request.bot.now())
 
-    return await _for_each_hand(request, show)
+    return await for_each_hand(request, show)
 
 
 def hand_reply(scene: Scene, now: int, *, in_full: bool = True) -> Reply:
@@ -124,30 +119,6 @@ def hand_reply(scene: Scene, now: int, *, in_full: bool = True) -> Reply:
     text = paragraphs(hands.heading(scene), revealed, hands.situation(scene, now, spell_out=True))
     keyboard, picture = hands.keyboard(scene), hands.picture(scene)
     return Reply(scene.voice, text, Manner.MESSAGE, keyboard, picture=picture)
-
-
-async def hint(request: Request) -> Reply | None:
-    async def show(scene: Scene) -> Reply:
-        voice, view = scene.voice, _in_play(scene)
-        if not scene.venue.has_host:
-            return Reply(voice, voice.t("A public table has no hints."))
-        if not scene.venue.allows_hints(view.options):
-            return Reply(
-                voice,
-                voice.t(
-                    "This game has no hints. The host can allow them in the next, with helpers=all."
-                ),
-            )
-        if request.tap and (request.expects.game, request.expects.prompt) != (view.id, view.prompt):
-            raise Refusal(Why.STALE)
-        if scene.view.hand is None or not hands.may_move(scene):
-            return Reply(voice, voice.t("You have no move to make just now."))
-        await act(request, scene.key, TakeHint(request.sender.id))
-        position = scene.view.hand.position
-        advice = await request.bot.offload(partial(advise, position, position.seed))
-        return Reply(voice, coach.hint_text(voice, advice, position))
-
-    return await _for_each_hand(request, show)
 
 
 async def ask(request: Request, answer: Callable[[Scene], str]) -> Reply:
@@ -193,13 +164,13 @@ def _game(scene: Scene) -> GameView:
     return scene.view.game
 
 
-def _in_play(scene: Scene) -> GameView:
+def in_play(scene: Scene) -> GameView:
     if (game := _game(scene)).ask is Ask.DRAFT:
         raise Refusal(Why.DRAFTING)
     return game
 
 
-async def _for_each_hand(
+async def for_each_hand(
     request: Request, show: Callable[[Scene], Awaitable[Reply]]
 ) -> Reply | None:
     scenes = [await scene_for(request, table) for table in await tables_in_question(request)]

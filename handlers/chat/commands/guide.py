@@ -1,9 +1,12 @@
 """Finding one's way: the welcome, /rules, and what is said when nothing else fits."""
 
+from dataclasses import replace
+
 from engine.options import Options
 from handlers.chat.commands import say
 from handlers.chat.commands.invite import follow_link
 from handlers.chat.commands.join import arrival_reply, join_from_outside
+from handlers.chat.commands.practice import is_interrupted, try_
 from handlers.chat.parse.typed import LONGEST_INPUT
 from handlers.chat.replies import Manner, Reply, voice_for
 from handlers.chat.request import Request
@@ -14,7 +17,7 @@ from handlers.messages.preferences import welcome_keyboard
 from handlers.messages.speech.voice import lines
 from handlers.venues import TableKey
 
-# The commands that a link to the private chat may stand for. None begins or ends anything.
+# The commands that a link to the private chat may stand for. None ends or changes a game.
 LINKED = (
     "help",
     "rules",
@@ -24,6 +27,8 @@ LINKED = (
     "options",
     "watch",
     "review",
+    "learn",
+    "daily",
     "privacy",
     "mydata",
 )
@@ -95,6 +100,14 @@ async def not_understood(request: Request) -> Reply | None:
         return to_send
     if text:
         return Reply(voice, text)
+    practice = (await request.lookups.profile()).practice_at(request.bot.now())
+    is_open = practice and practice.is_asking and not games
+    if (
+        practice
+        and is_open
+        and not is_interrupted(practice, await tables_of(request), request.sender.id)
+    ):
+        return await try_(replace(request, command="try", argument="?"))
     if games:
         text = voice.t(
             "What did you mean? Type one card's number to play it. "

@@ -6,7 +6,7 @@ from engine.computer.position import Level
 from engine.options import Changes
 from engine.table.actions import Actor, Begin, Join, SetOptions
 from engine.table.refusals import Refusal, Why
-from handlers.chat.commands import invite
+from handlers.chat.commands import daily, invite
 from handlers.chat.commands.find import asked_to_wait, find
 from handlers.chat.commands.join import join, join_from_outside, seat_reply
 from handlers.chat.commands.options import typed_changes
@@ -40,6 +40,8 @@ async def again(request: Request) -> Reply | None:
         table for table in tables if request.tap or (not table.hand and _has_played(request, table))
     ]
     latest = max(over, key=lambda table: table.active_at, default=None)
+    if latest and latest.key.venue.is_daily:
+        return await daily.deal(request)
     if latest is None or latest.key.venue.door is Door.NONE:
         return await _open(request, rematch=True)
     if latest.key.venue.door is Door.SEARCH:
@@ -98,7 +100,7 @@ async def _open(request: Request, *, rematch: bool) -> Reply | None:
     changes = await typed_changes(replace(request, argument=argument))
     key = await _table_to_open(request)
     if level:
-        await _deal_at_once(request, key, changes, Level(level), rematch=rematch)
+        await deal_at_once(request, key, changes, Level(level), rematch=rematch)
         return None
     try:
         outcome = await open_table(request.bot, key, request.caller, changes, rematch=rematch)
@@ -122,7 +124,7 @@ async def _limit_reached(request: Request, table: TableView) -> Reply | None:
     return Reply(voice, untold) if is_held_up else None
 
 
-async def _deal_at_once(
+async def deal_at_once(
     request: Request, key: TableKey, changes: Changes, level: Level, *, rematch: bool
 ) -> None:
     """A level says all that a lobby would ask. It is noted last, so a repeat finishes the job."""

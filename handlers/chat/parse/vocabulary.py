@@ -155,9 +155,13 @@ def _option_words(voice: Voice) -> dict[str, str]:
     """With the labels of the options' buttons, each of which means a name and a value."""
     t = voice.t
     words = {
-        # Translators: this and the next seven are words that players may type after a command.
+        # Translators: this and the next eleven are words that players may type after a command.
         "notify": t("notify|notify me"),
         "now": t("now|right now"),
+        "again": t("again|once more"),
+        "yesterday": t("yesterday"),
+        "answer": t("answer"),
+        "next": t("next"),
         "always": t("always|every time"),
         "new": t("new|fresh"),
         "link": t("link|address"),

@@ -14,7 +14,7 @@
 
 /**
  * @typedef {{cards: number[], ducks: number, isFull: boolean, label: string}} Row
- * @typedef {{row: number, ducks: number, label: string}} RowChoice
+ * @typedef {{row: number, ducks: number | null, label: string}} RowChoice
  * @typedef {{row: number | null, isLeft: boolean, isCostly: boolean, text: string}} Landing
  * @typedef {{card: number, label: string, landing: Landing | null, wish: number | null}} Choice
  * @typedef {{card: number, isYours: boolean, text: string}} Drafted
@@ -60,6 +60,7 @@
  * @property {Drafted[]} drafted
  * @property {number[] | null} unseen
  * @property {Turn[]} turns
+ * @property {string} lead
  * @property {string[]} details
  * @property {Facts} facts
  * @property {Button[]} buttons
@@ -73,7 +74,7 @@
 
 /**
  * @typedef {{kind: "note", text: string, move: number}} Note
- * @typedef {{kind: "advice", text: string, game: number, prompt: number}} Advice
+ * @typedef {{kind: "advice", text: string, game: number, prompt: number, isPlain: boolean}} Advice
  * @typedef {{kind: "moved", table: string}} Moved
  * @typedef {{kind: "shut", text: string}} Shut
  * @typedef {{kind: "talk", text: string}} Talk

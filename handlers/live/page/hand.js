@@ -9,6 +9,8 @@ export function drawMoves(view) {
   setText(find("#title"), view.title);
   setText(find("#subtitle"), view.subtitle);
   setText(find("#status"), view.status);
+  setText(find("#lead"), view.lead);
+  document.body.classList.toggle("practice", view.game === 0);
   document.body.classList.toggle("asked", Boolean(view.question));
   find("#hand-title").hidden = !view.hand.length;
   drawChoices(find("#hand"), view.hand, view.stage === "play" && view.mayPick, view.pick);

@@ -23,7 +23,7 @@ let typedTimer = 0;
  * Returns whether the key was the table's.
  * @param {KeyboardEvent} event
  * @param {View} view
- * @param {() => void} askForHint
+ * @param {(about?: number) => void} askForHint
  */
 export function pressKey(event, view, askForHint) {
   // A screen reader's own keys all have a modifier, or are on the number pad with Num Lock off.
@@ -65,7 +65,12 @@ export function pressKey(event, view, askForHint) {
     C: () => toast(row?.label ?? choice?.label ?? words.chooseFirst),
     W: () => toast(choice ? (choice.landing?.text ?? view.facts.rows) : words.chooseFirst),
     K: () => toast(words.keyList),
-    I: askForHint,
+    I: () => askForHint(),
+    J: () => {
+      const about = row ? Number(focused().dataset.take) - 1 : choice?.card;
+      if (about === undefined) toast(words.chooseFirst);
+      else askForHint(about);
+    },
     N: () => {
       awaitDigit("", 2 * NUMBER_PAUSE);
       toast(words.whichCard);

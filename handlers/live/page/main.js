@@ -32,7 +32,7 @@ const moves = new Moves(connection);
 /** @param {Frame} frame */
 function receive(frame) {
   if (frame.kind === "view") void show(frame);
-  if (frame.kind === "advice") advice = frame;
+  if (frame.kind === "advice" && frame.isPlain) advice = frame;
   if (frame.kind === "advice" && isCurrent(frame)) toast(frame.text);
   if (frame.kind === "talk") overhear(frame.text);
   if (frame.kind === "note") {
@@ -52,9 +52,10 @@ function isCurrent(hint) {
   return hint.game === view?.game && hint.prompt === view.prompt;
 }
 
-function askForHint() {
-  if (advice && isCurrent(advice)) toast(advice.text);
-  else if (view?.mayHint) request({ kind: "hint" }, view);
+/** @param {number} [about] The card, or the row from 0, to have judged. */
+function askForHint(about) {
+  if (about === undefined && advice && isCurrent(advice)) toast(advice.text);
+  else if (view?.mayHint) request({ kind: "hint", about }, view);
   else toast(words.noHint);
 }
 
@@ -137,7 +138,10 @@ function press(button, shown) {
     if (!connection.isOnline) toast(words.kept);
   } else if (button.dataset.choice) toast(shown.status);
   else if (command === "share") openInTelegram(argument ?? "");
-  else if (command) {
+  else if (command === "judge") {
+    closeSheet();
+    askForHint(Number(argument));
+  } else if (command) {
     closeSheet();
     request({ kind: "press", command, argument }, shown);
   } else if (tool) useTool(tool, button, shown);

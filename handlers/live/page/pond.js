@@ -123,7 +123,9 @@ function drawRowChoice(lane, view, index) {
     (button, choice) => {
       button.dataset.take = String(index + 1);
       setLabel(button, choice.label);
-      reconcile(button, [choice.ducks], String, (ducks) => duckCount(ducks, "+"));
+      reconcile(button, choice.ducks === null ? [] : [choice.ducks], String, (ducks) =>
+        duckCount(ducks, "+"),
+      );
     },
   );
 }

@@ -17,7 +17,7 @@ const sheet = /** @type {HTMLDialogElement} */ (find("#sheet"));
 export function drawTools(view) {
   const isInGame = view.stage === "play" || view.stage === "draft";
   const offered = {
-    scores: isInGame,
+    scores: isInGame && view.seats.length > 0,
     last: view.turns.length > 0,
     unseen: Boolean(view.facts.unseen),
     hint: view.mayHint,
@@ -97,8 +97,13 @@ function contentOf(name, view) {
     case "more":
       drawButtons(list, view.extras);
       list.append(
-        ...[...(view.facts.rules ? ["rules"] : []), "history", "keys", "sounds"].map(plainTool),
+        ...[view.mayHint && "judge", view.facts.rules && "rules", "history", "keys", "sounds"]
+          .flatMap((tool) => tool || [])
+          .map(plainTool),
       );
+      return [list];
+    case "judge":
+      drawButtons(list, movesToJudge(view));
       return [list];
     case "history":
       return linesOf([...announcements].reverse().join("\n") || words.nothing);
@@ -107,6 +112,17 @@ function contentOf(name, view) {
     default:
       return linesOf(view.facts[/** @type {"rules" | "last"} */ (name)]);
   }
+}
+
+/** @param {View} view */
+function movesToJudge({ rowChoices, hand }) {
+  const rows = rowChoices.map(({ row, label }) => ({ label, argument: `${row}` }));
+  const cards = hand.map(({ card, label }) => ({ label, argument: `${card}` }));
+  return (rows.length ? rows : cards).map((move) => ({
+    ...move,
+    command: "judge",
+    isPrimary: false,
+  }));
 }
 
 /**

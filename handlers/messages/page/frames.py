@@ -45,7 +45,7 @@ class Row(_Part, frozen=True):
 class RowChoice(_Part, frozen=True):
     row: int
     """From 0."""
-    ducks: int
+    ducks: int | None
     label: str
 
 
@@ -148,6 +148,8 @@ class View(_Frame, frozen=True, kw_only=True):
     unseen: Cards | None = None
     turns: list[Turn] = []
     """The latest two at most, since the tenth plays itself straight after the ninth."""
+    lead: str = ""
+    """What a position to practise on is about."""
     details: list[str] = []
     facts: Facts = Facts()
     buttons: list[Button] = []
@@ -173,6 +175,8 @@ class Advice(_Frame, frozen=True):
     text: str
     game: int
     prompt: int
+    is_plain: bool = True
+    """False if it judges one move, and so is no answer to the next request for a hint."""
 
 
 class Talk(_Frame, frozen=True):

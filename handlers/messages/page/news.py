@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.players import PlayerId
 from engine.table import events as news
 from handlers.messages.buttons import Label
+from handlers.messages.daily import standing_lines
 from handlers.messages.options import unusual_rules
 from handlers.messages.page import seats
 from handlers.messages.page.frames import News as Told
@@ -14,7 +15,14 @@ from handlers.messages.speech.voice import lines, plain, sentences
 from handlers.messages.story import for_player, in_brief
 from handlers.messages.story.of_the_end import out_at_the_end, past_the_limit, wish_to_finish
 from handlers.messages.table import game_summary, goal, round_summary, verdict
-from handlers.stored.stored_table import News, PageClosed, PendingEvent, Unconfirmed, Watching
+from handlers.stored.stored_table import (
+    DailyResult,
+    News,
+    PageClosed,
+    PendingEvent,
+    Unconfirmed,
+    Watching,
+)
 
 
 def told(scene: Scene, pending: Sequence[PendingEvent], seated: Sequence[PlayerId]) -> list[Told]:
@@ -52,6 +60,10 @@ def _text(scene: Scene, event: News, later: Sequence[News], excused: bool) -> st
     match event:
         case PageClosed() | Unconfirmed() | Watching() | news.TakeAwaited() | news.StillAlone():
             return ""
+        case DailyResult():
+            return standing_lines(voice, event)
+        case news.Seated(voice.listener):
+            return voice.t("You have a seat.") if scene.view.lobby else ""
         case news.LobbyOpened():
             return voice.t("A new game of 6 Takes") if scene.view.lobby else ""
         case news.DraftOpened():

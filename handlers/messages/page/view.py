@@ -9,6 +9,7 @@ from engine.options import Helpers
 from engine.table.events import GameEnded
 from engine.table.views import Ask, GameView, LobbyView
 from handlers.messages import answers, hand
+from handlers.messages.daily import standing_lines
 from handlers.messages.length import length_lines
 from handlers.messages.lobby import players_count, players_expected, seated_line
 from handlers.messages.options import option_lines
@@ -96,17 +97,18 @@ def _in_lobby(frame: View, scene: Scene, lobby: LobbyView, now: float) -> View:
             lines(options, length_lines(scene, lobby), waiting if lobby.waiting else "")
         ).splitlines(),
         facts=Facts(who=plain(seated_line(scene))),
-        extras=buttons.extras_in_lobby(scene),
+        extras=buttons.extras_in_lobby(scene, lobby),
     )
 
 
 def _in_result(frame: View, scene: Scene, ended: GameEnded) -> View:
-    voice = scene.voice
+    voice, result = scene.voice, scene.daily_result
     last = plain(answers.last_turn_answer(scene)) if frame.turns else ""
     return replace(
         frame,
         status=plain(verdict(voice, ended)),
         seats=seats.in_result(voice, ended),
+        details=plain(standing_lines(voice, result)).splitlines() if result else [],
         facts=Facts(scores=plain(game_summary(voice, ended)), last=last),
     )
 

@@ -78,6 +78,10 @@ class Voice:
         return self.t("ltr") == "rtl"
 
     @property
+    def is_novice(self) -> bool:
+        return self.people.get(self.listener or 0, Person()).novice
+
+    @property
     def language_name(self) -> str:
         # Translators: the name of your own language, in that language.
         name = self.t("English")

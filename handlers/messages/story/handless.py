@@ -1,14 +1,20 @@
 """How a private message ends when it has no hand: what a watcher sees, and what to do next."""
 
 from engine.table import events as news
+from handlers.messages import daily
 from handlers.messages.buttons import Label
-from handlers.messages.controls import last_round_button, several_tables_button, wants_more_tables
+from handlers.messages.controls import (
+    last_round_button,
+    learn_button,
+    several_tables_button,
+    wants_more_tables,
+)
 from handlers.messages.guide import add_link
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, paragraphs
 from handlers.messages.story.batches import Picture, picture_of
 from handlers.messages.table import row_ends, row_lines, totals_line
-from handlers.stored.stored_table import News, Watching
+from handlers.stored.stored_table import DailyResult, News, Watching
 from handlers.venues import Door
 from infra.telegram import Button, Keyboard
 
@@ -43,7 +49,7 @@ def out_of_the_game(voice: Voice) -> str:
 
 
 def how_to_play_again(scene: Scene, ended: news.GameEnded) -> str:
-    if not _has_played(scene, ended):
+    if not _has_played(scene, ended) or scene.venue.is_daily:
         return ""
     if scene.venue.door is Door.SEARCH:
         return scene.voice.t("For another game, send /find.")
@@ -63,7 +69,11 @@ def keyboard_after(scene: Scene, last: News) -> Keyboard:
         case news.Seated() if scene.is_host and scene.venue.door is Door.LINK:
             return [[button(Label.START, style="primary")], scene.to_the_page]
         case news.Seated(voice.listener):
-            return [scene.to_the_page]
+            return [learn_button(scene), scene.to_the_page]
+        case DailyResult():
+            return daily.result_keyboard(voice, last)
+        case news.GameEnded() if scene.venue.is_daily:
+            return []  # Its result follows.
         case news.Departed(voice.listener) if scene.may_return:
             return [[button(Label.I_AM_BACK)]]
         case news.FinishAsked() if scene.view.game:
@@ -78,11 +88,9 @@ def keyboard_after(scene: Scene, last: News) -> Keyboard:
         case news.RoundEnded() if scene.view.is_out(scene.voice.listener):
             return [[button(Label.WATCH), button(Label.LEAVE)], scene.to_the_page]
         case news.GameEnded() if _has_played(scene, last):
-            review = [] if scene.venue.seats_others else [scene.button(Label.REVIEW)]
-            return [
-                [scene.button(Label.PLAY_AGAIN, style="primary"), *review],
-                _to_a_group(scene),
-            ]
+            again = [scene.button(Label.PLAY_AGAIN, style="primary"), scene.button(Label.REVIEW)]
+            deal = [] if scene.venue.seats_others else [Label.DAILY_DEAL.button(voice)]
+            return [again, deal + _to_a_group(scene)]
     return []
 
 

@@ -4,6 +4,8 @@ from typing import TypeAlias, assert_never
 
 from engine.players import PlayerId
 from engine.table import events as news
+from handlers.messages import daily
+from handlers.messages.guide import seat_taken
 from handlers.messages.scene import Scene
 from handlers.messages.season import ending_text
 from handlers.messages.speech.voice import Voice, lines, sentences
@@ -12,6 +14,7 @@ from handlers.messages.story.of_the_end import stopped, wish_to_finish
 from handlers.messages.table import game_summary, score_lines
 from handlers.stored.stored_table import (
     CannotPost,
+    DailyResult,
     DealtElsewhere,
     Declined,
     Missed,
@@ -97,6 +100,8 @@ def notice(scene: Scene, event: Notice) -> str:
             return voice.t(
                 "The game is over, and your seat in the next is kept for a day. /again opens it."
             )
+        case DailyResult():
+            return daily.result_text(voice, event)
         case PageClosed():
             return voice.t("The live table is closed.") if scene.view.hand else ""
         case DealtElsewhere():
@@ -109,7 +114,7 @@ def notice(scene: Scene, event: Notice) -> str:
 def _about_you(voice: Voice, event: _Personal) -> str:
     match event:
         case news.Seated():
-            return voice.t("You have a seat. Your cards will come here.")
+            return seat_taken(voice)
         case news.DealtIn(ducks=ducks):
             return voice.t(
                 "You are dealt in, level with whoever has most: {ducks}.", ducks=voice.ducks(ducks)
@@ -191,6 +196,8 @@ def _obstacle(voice: Voice, why: news.Obstacle) -> str:
 def _closing(scene: Scene, closed: news.Closed) -> str:
     voice, why = scene.voice, closed.why
     match why:
+        case news.Closing.STOPPED if scene.venue.is_daily:
+            return voice.t("The game was stopped.")
         case news.Closing.STOPPED:
             return stopped(scene, closed.scores)
         case news.Closing.EXPIRED:

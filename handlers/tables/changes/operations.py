@@ -19,6 +19,7 @@ from engine.table.actions import (
 from handlers.stored.league import Members
 from handlers.stored.stored_table import (
     Chat,
+    DailyResult,
     Panel,
     SeasonWait,
 )
@@ -43,8 +44,8 @@ class Alarm(Struct, frozen=True):
     """The wake-up that the table names has come."""
 
     token: int
-    moves: Sequence[tuple[Action, Precondition]] = ()
-    """Worked out beforehand: the hard computers' moves, or the news from a split's tables."""
+    moves: Sequence[tuple["Action | TellResult", Precondition]] = ()
+    """Worked out beforehand: hard computers' moves, a split's news, or a daily result."""
     then: Tick | Abandon = Tick()
     announce_at: int | None = None
     """If it goes on to tell the /notify list: when another is to take over, should it die."""
@@ -157,6 +158,14 @@ class Spoken(Struct, frozen=True):
     message: int
 
 
+class TellResult(Struct, frozen=True):
+    """Of a try at the daily deal."""
+
+    game: int
+    result: DailyResult | None
+    """None if their record is gone."""
+
+
 class Erase(Struct, frozen=True):
     player: PlayerId
 
@@ -185,5 +194,6 @@ Operation: TypeAlias = (
     | ClosePage
     | Speak
     | Spoken
+    | TellResult
     | Erase
 )

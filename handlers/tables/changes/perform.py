@@ -74,6 +74,8 @@ def perform(
                 with suppress(Refusal):  # The table moved on meanwhile.
                     stored = perform(bot, key, stored, move, made_for)
             announce_at = stored.announce_at and (announce_at or stored.announce_at)
+            if (report := stored.report) and not report.told and stored.uncounted:
+                stored = replace(stored, report=replace(report, awaits_count=True))
             return apply(replace(stored, wakeup=None, announce_at=announce_at), then)
         case HeardFromParts(over=over):
             # A result may have been read from its table before someone in it was erased.
@@ -149,6 +151,13 @@ def perform(
             return talk.claimed(stored, player, message, bot.now())
         case op.Spoken(player, message):
             return talk.passed_on(stored, player, message)
+        case op.TellResult(game, result):
+            if (report := stored.report) is None or report.game != game or report.told:
+                return stored
+            if result is None:
+                return replace(stored, report=None)
+            stored = replace(stored, report=replace(report, told=result))
+            return transitions.tell(stored, result, report.player)
         case op.Interrupt():
             return replace(stored, interruptions=stored.interruptions + 1)
         case op.Erase() if not key.venue.seats_others:

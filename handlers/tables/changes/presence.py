@@ -55,6 +55,7 @@ def _refreshed(person: Person, caller: Caller, venue: Venue) -> Person:
             brief=profile.brief,
             pictures=profile.pictures,
             hears_talk=profile.hears_talk,
+            novice=person.novice and not profile.taught,
             at_several=person.at_several and profile.brief,
         )
     if person.chose_language or caller.language is None:

@@ -11,6 +11,7 @@ from engine.table.events import (
     AllEnded,
     CameBack,
     Closed,
+    Closing,
     DealtIn,
     Departed,
     DraftOpened,
@@ -38,7 +39,15 @@ from handlers.delivery.outbox import (
 )
 from handlers.delivery.urgency import contact_with
 from handlers.stored.group import ban_mark
-from handlers.stored.stored_table import TABLE_CHAT, News, Panel, Recipient, SeatKept, StoredTable
+from handlers.stored.stored_table import (
+    TABLE_CHAT,
+    News,
+    Panel,
+    Recipient,
+    Report,
+    SeatKept,
+    StoredTable,
+)
 from handlers.tables.changes import talk
 from handlers.tables.changes.typed_moves import with_questions_forgotten
 from handlers.venues import Door, TableKey, Venue
@@ -58,6 +67,10 @@ def apply(
     table, events = step(stored.table, action, bot.now(), bot.rng, expects, contact_with(stored))
     results = [event for event in events if isinstance(event, GameEnded | Unfinished)]
     stored = replace(stored, table=table, uncounted=(*stored.uncounted, *results))
+    if results and key.venue.is_daily:
+        is_own_doing = isinstance(results[0], GameEnded) or results[0].why is Closing.STOPPED
+        report = Report(key.home, results[0].game) if is_own_doing else None
+        stored = replace(stored, report=report)
     stored = with_questions_forgotten(stored, before)
     for event in events:
         stored = _with_guests_after(event, stored, key.venue)
@@ -206,5 +219,7 @@ def concerned(stored: StoredTable) -> set[Recipient | None]:
     if table.result:
         named.update(standing.player for standing in table.result.standings)
     if table.last_round:
-        named.update(table.last_round.players)
+        named.update(table.last_round.seated)
+    if stored.report:
+        named.add(stored.report.player)
     return named

@@ -34,6 +34,7 @@ async def visit_tables(bot: Bot, caller: Caller) -> tuple[Profile, list[Outcome]
 
     def note(profile: Profile) -> Profile:
         tables = dict(entry for entry in profile.tables.items() if entry not in strangers)
+        profile = replace(profile, practice=profile.practice_at(bot.now()))
         return replace(profile, reachable=True, tables=tables, thread=caller.thread)
 
     noted = profile if note(profile) == profile else await PROFILES.update(bot, me, note)

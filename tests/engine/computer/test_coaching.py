@@ -5,16 +5,27 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.reasons import whole_review
 from cli.arena.entrants import Entrant
 from cli.arena.match import play_round
 from engine.computer.hard.playouts import Playouts
 from engine.computer.hint import hint
 from engine.computer.position import Level, Stakes
 from engine.computer.reasons import CrowdedRow, Extreme, awkward_to_keep, danger_to
-from engine.computer.review import Decision, Luck, Mistake, Review, decisions, judge, review
+from engine.computer.review import (
+    Decision,
+    Luck,
+    Mistake,
+    OwnRound,
+    decisions,
+    judge,
+    review,
+    second_opinion,
+)
 from engine.round import Turn, deal, lay_out, play_turn
 from engine.rules import Rules, Sides
-from handlers.messages.coach import hint_text, review_text
+from handlers.messages.coach import hint_text, opinion_text
+from handlers.messages.review import answer
 from handlers.messages.speech.voice import Voice, plain
 from tests.engine.computer.positions import position
 
@@ -28,9 +39,8 @@ def advice_on(at):
 
 
 def verdict_on(at, move, taken):
-    """The lines that follow the rows."""
-    mistake = judge(Decision(9, at, move, taken, taken), hint(at, at.seed))
-    return review_text(VOICE, Review(1, [mistake], None), taken).split("\n")[7:]
+    mistake = judge(Decision(9, at, move, taken, taken, (move,)), hint(at, at.seed))
+    return plain(answer(VOICE, mistake.decision, mistake)).split("\n")
 
 
 def round_by(first, seed):
@@ -42,16 +52,27 @@ def test_a_risk_that_cost_nothing_is_called_luck_and_no_saving():
     # Normal plays its 21, and the 24 is then the sixth card: 1 + 1 + 1 + 3 + 1 ducks.
     # The 12 is safe, and leaves the 24 to follow the 22 into the row that it has emptied.
     at = position("1 | 2 | 9 10 11 | 17 18 19 20", "12 24", players=2, unseen="21 22")
-    better, why, outcome = verdict_on(at, 24, taken=0)
-    assert better == "Better was 12."
-    assert why == (
-        "The 12 cannot take a row. The 24 is sure to take a row. Rivals can fill row 4 before "
-        "the 24. Free places: 1. Cards that could get there first: 2."
-    )
-    assert outcome == (
-        "Expected from then to the round's end: about 7 ducks with your move, and about 0 ducks "
-        "with the better one. What you took: 0 ducks. That was good luck."
-    )
+    assert verdict_on(at, 24, taken=0) == [
+        "Better was 12. The 12 cannot take a row. The 24 is sure to take a row. Rivals can fill "
+        "row 4 before the 24. Free places: 1. Cards that could get there first: 2.",
+        "Expected by the round's end: about 7 ducks with your move, and about 0 ducks with the "
+        "better one.",
+        "The picks were 24. Your 24 went to row 1. You took from then on: 0 ducks. "
+        "That was good luck.",
+        "Next time: count the free places, and the cards that can get there first.",
+    ]
+
+
+def test_a_card_in_mind_is_judged_against_the_best():
+    at = position("1 | 2 | 9 10 11 | 17 18 19 20", "12 24", players=2, unseen="21 22")
+
+    def opinion(card):
+        advice, mistake = second_opinion(at, card)
+        return opinion_text(VOICE, at, advice, card, mistake)
+
+    assert opinion(12) == "That is my choice too. Try 12. It cannot take a row this turn."
+    assert opinion(24).startswith("Better is 12.\nThe 12 cannot take a row. The 24 is sure to")
+    assert "about 7 ducks with your move, and about 0 ducks" in opinion(24)
 
 
 @pytest.mark.parametrize(
@@ -73,16 +94,17 @@ def test_a_cheaper_take_is_given_as_the_reason():
     rows = "1 4 7 | 2 8 9 10 11 | 3 15 18 28 30 | 5 33 44"
     at = replace(position(rows, "6 20", unseen="21 22 23 24 25 26"), sides=Sides.BOTH)
     # The 6 lies inside every row and takes 1, 4, 7. The 20 is the sixth of 2, 8, 9, 10, 11.
-    better, why, _ = verdict_on(at, 20, taken=11)
-    assert better == "Better was 6."
-    assert why == "If placed first, the 6 would take fewer ducks than the 20: 3 against 11."
+    why, *_, lesson = verdict_on(at, 20, taken=11)
+    assert why == (
+        "Better was 6. If placed first, the 6 would take fewer ducks than the 20: 3 against 11."
+    )
+    assert lesson == "Next time: if you must take a row, count what each card would cost."
 
 
 def test_where_no_reason_holds_none_is_given():
     at = position("1 | 2 | 9 10 11 | 17 18 19 20", "12 24", players=2, unseen="21 22")
     mistake = Mistake(Decision(9, at, 24, 7, 7), 12, 7, 0, reasons=())
-    better, outcome = review_text(VOICE, Review(1, [mistake], None), 7).split("\n")[7:]
-    assert better == "Better was 12." and outcome.startswith("Expected")
+    assert answer(VOICE, mistake.decision, mistake).startswith("Better was 12.\nExpected")
 
 
 def test_a_row_is_not_said_to_be_fillable_unless_the_rivals_can_fill_it():
@@ -110,31 +132,34 @@ def ending_in_row(row):
 
 def test_going_out_by_a_row_of_11_where_4_was_offered_is_a_mistake():
     round_ = ending_in_row(0)
-    found = review(round_, 0, [None], Stakes(0, (58, 50), limit=66))
-    assert plain(review_text(VOICE, found, round_.ducks[0])).split("\n") == [
-        "Your last round: 11 ducks",
+    found = review(OwnRound(1, round_, 0, (None,), Stakes(0, (58, 50), limit=66)))
+    assert whole_review(found).split("\n") == [
+        "Your round: 11 ducks",
         "",
-        "Turn 3: for your 1 you chose row 1 (11 ducks)",
+        "1 of 1: Round 1, turn 3",
+        "For your 1 you chose row 1 (11 ducks).",
         "Row 1: 21, 22, 33 (11 ducks)",
         "Row 2: 40, 41 (4 ducks)",
         "Row 3: 55, 56 (8 ducks)",
         "Row 4: 99 (5 ducks)",
         "Still to be placed: 101.",
-        f"Better was row 2 (4 ducks). {TO_WIN}",
+        f"Better was row 2 (4 ducks). {TO_WIN} "
         "Row 1 brings you to the score limit, and row 2 does not.",
-        "Expected from then to the round's end: about 11 ducks with your move, and about 4 ducks "
-        "with the better one. What you took: 11 ducks.",
+        "Expected by the round's end: about 11 ducks with your move, and about 4 ducks "
+        "with the better one.",
+        "The picks were 1, 101. Your 1 took row 1: 11 ducks. You took from then on: 11 ducks.",
+        "Next time: add the row's ducks to your total, and mind the limit.",
     ]
 
 
 @pytest.mark.parametrize(("total", "mistakes"), [(61, 1), (40, 0)])
 def test_one_duck_is_a_mistake_only_if_it_reaches_the_limit(total, mistakes):
-    found = review(ending_in_row(3), 0, [None], Stakes(0, (total, 50), limit=66))
+    found = review(OwnRound(1, ending_in_row(3), 0, (None,), Stakes(0, (total, 50), limit=66)))
     assert len(found.mistakes) == mistakes
 
 
 def test_the_row_that_an_absent_player_gets_is_not_judged():
-    assert not list(decisions(ending_in_row(1), 0, [None], None))
+    assert not list(decisions(OwnRound(1, ending_in_row(1), 0, (None,))))
 
 
 def test_a_row_that_is_not_the_cheapest_comes_with_what_it_gains():
@@ -168,8 +193,8 @@ def test_a_hint_speaks_of_winning_only_where_that_ranked_it():
 
 def test_a_review_judges_by_what_was_seen_and_skips_the_computers_picks():
     round_ = round_by(Entrant.RANDOM, seed=3)
-    first, second = review(round_, 0, NORMALS).mistakes
-    number, _, card, _, taken_since = first.decision
+    first, second, *_ = review(OwnRound(1, round_, 0, NORMALS)).mistakes
+    number, _, card, _, taken_since, *_ = first.decision
     assert first.decision.turn <= second.decision.turn and min(first.loss, second.loss) >= 1.5
     assert card == round_.turns[number - 1].cards[0] != first.better
     assert (
@@ -177,12 +202,12 @@ def test_a_review_judges_by_what_was_seen_and_skips_the_computers_picks():
         == round_.ducks[0] - played(round_.opening, *round_.turns[: number - 1]).ducks[0]
     )
     turns = [replace(t, stood_in=(0,)) if n == number else t for n, t in enumerate(round_.turns, 1)]
-    again = review(replace(round_, turns=tuple(turns)), 0, NORMALS)
+    again = review(OwnRound(1, replace(round_, turns=tuple(turns)), 0, NORMALS))
     assert again.moves == 8 and first.decision not in [each.decision for each in again.mistakes]
 
 
 def test_hards_own_rounds_have_next_to_no_mistakes():
-    reviews = [review(round_by(Entrant.HARD, seed), 0, NORMALS) for seed in range(3)]
+    reviews = [review(OwnRound(1, round_by(Entrant.HARD, seed), 0, NORMALS)) for seed in range(3)]
     assert sum(len(each.mistakes) for each in reviews) <= 1
 
 

@@ -8,7 +8,7 @@ import pytest
 from benchmarks import fact_check, reasons
 from benchmarks.fact_check import UNKNOWN, UNSAID, Record, check_hint, check_review, moments
 from engine.computer import hint, risk
-from handlers.messages import coach
+from handlers.messages import coach, review
 
 # Turn 4 begins with the rows 10 11 12 13 | 30 31 32 | 50 51 | 70, and the hand 1, 15, 33.
 TURNS = [((11, 12), ()), ((13, 31), ()), ((32, 51), ()), ((15, 14), ()), ((1, 71), (2,))]
@@ -31,7 +31,7 @@ def test_every_claim_of_a_few_rounds_is_true(game):
         (risk, "certain_fate", lambda *_: False, "It cannot take a row this turn."),
         (hint, "_plays_to_win", lambda _: True, "This goes by your chance"),
         (coach, "_reason", lambda *_: "It leaves you a better hand.", UNKNOWN),
-        (coach, "_outcome", lambda *_: "", UNSAID),
+        (review, "expectation", lambda *_: "", UNSAID),
     ],
 )
 def test_a_coach_that_lies_is_caught(module, name, lie, caught, monkeypatch):
@@ -73,8 +73,8 @@ def test_a_claim_is_true_only_with_the_right_figures(when, true, false):
 
 def test_a_review_must_count_the_ducks_that_were_taken():
     # The 15 takes 10 to 14, which is 11 ducks, and the 1 takes 50 and 51, which is 4.
-    assert not false_kinds(check_review("Your last round: 15 ducks", RECORD))
-    assert false_kinds(check_review("Your last round: 11 ducks", RECORD))
+    assert not false_kinds(check_review("Your round: 15 ducks", RECORD))
+    assert false_kinds(check_review("Your round: 11 ducks", RECORD))
 
 
 def test_the_check_imports_nothing_of_the_project():
