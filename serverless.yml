@@ -30,6 +30,7 @@ provider:
     SIXTAKES_QUEUE_URL: !Ref Wakeups
     SIXTAKES_TOKEN_PARAMETER: ${self:custom.parameter}
     SIXTAKES_ALLOWED_CHATS: ${bot:allowedChats}
+    SIXTAKES_OPERATOR: ${bot:operator}
     SIXTAKES_PUBLIC_TABLES: ${bot:publicTables}
     TELEGRAM_API_URL: ${bot:apiUrl}
     # A function of this size has less than one core, so more threads only compete.
@@ -96,6 +97,7 @@ resources:
           QueueName: ${self:custom.stack}-wakeups
           # 1,000 tries, 90 seconds apart, last 25 hours. A throttled delivery counts as a try,
           # so with fewer an outage could cost a table its only wake-up.
+        # handlers/wakeup.py tells the operator of the last few.
           VisibilityTimeout: 90
           MessageRetentionPeriod: 345600 # 4 days
           RedrivePolicy:
@@ -111,3 +113,8 @@ resources:
     Outputs:
       QueueUrl:
         Value: !Ref Wakeups
+      Operator:
+        Value: ${bot:operator}
+      # The next deployment makes a backup first, if its own differ.
+      Formats:
+        Value: ${bot:formats}

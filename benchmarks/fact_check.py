@@ -356,8 +356,8 @@ CLAIMS: dict[str, Callable[..., bool]] = {
         r.percents[r.at.move] > r.percents[r.advised]
     ),
     "Next time: look at what a move leaves for your other cards.": lambda r: bool(r.at.hand),
-    "You took from then on: @.": lambda r, taken: taken == r.at.taken_since,
-    "That was good luck.": lambda r: r.at.taken_since < r.expected[0],
+    "From this turn to the end, you took: @.": lambda r, taken: taken == r.at.taken_since,
+    "That total was good luck.": lambda r: r.at.taken_since < r.expected[0],
     "Some of that came of later mistakes.": lambda r: r.at.taken_since > r.expected[0],
     "Some of that was bad luck.": lambda r: r.at.taken_since > r.expected[0],
 }

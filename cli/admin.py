@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.target import Stage, target_of
+from cli.target import Stage, Target, target_of
 from infra.variables import SettingError
 
 if TYPE_CHECKING:
@@ -21,9 +21,7 @@ app = typer.Typer(help="Look after a running bot.", no_args_is_help=True)
 
 # A group's id starts with a minus, and is no option.
 _TAKES_AN_ID = {"ignore_unknown_options": True}
-Id = Annotated[
-    int, typer.Argument(metavar="ID", help="A person's, or a group's, which is negative.")
-]
+_ID = typer.Argument(metavar="ID", help="A person's, or a group's, which is negative.")
 
 
 class Switch(StrEnum):
@@ -113,20 +111,34 @@ def stop(
 
 
 @app.command(context_settings=_TAKES_AN_ID)
-def block(who: Id, stage: Stage = None) -> None:
-    """Keep a person or a group from playing. Their seats or games end now."""
+def block(who: Annotated[int | None, _ID] = None, stage: Stage = None) -> None:
+    """Keep a person or a group from playing, and end their games. With no ID, list the blocked."""
     from handlers.operating import orders
 
     with target_of(stage) as target:
+        if who is None:
+            return _list_blocked(target)
         try:
             target.run(lambda bot: orders.block(bot, who))
         except orders.TooManyBlocked:
             raise SettingError("The list of those blocked is full. Unblock someone.") from None
-    print(f"Blocked {who}.")
+    return print(f"Blocked {who}.")
+
+
+def _list_blocked(target: Target) -> None:
+    from handlers.operating.orders import who_is_blocked
+    from handlers.stored.controls import CONTROLS, EVERYWHERE
+
+    marks = set(asyncio.run(CONTROLS.peek(target.store, EVERYWHERE)).value.blocked)
+    known = who_is_blocked(target.store.scan(), marks) if marks else []
+    rows = ((each, "person" if each > 0 else "group") for each in known)
+    _print_table(("Blocked", "Kind"), rows, "None can be named." if marks else "Nobody is blocked.")
+    if unknown := len(marks) - len(known):
+        print(f"Known only by a hash, since nothing else is stored about them: {unknown:,}.")
 
 
 @app.command(context_settings=_TAKES_AN_ID)
-def unblock(who: Id, stage: Stage = None) -> None:
+def unblock(who: Annotated[int, _ID], stage: Stage = None) -> None:
     """Let a person or a group play again."""
     from handlers.operating import orders
 
@@ -140,11 +152,14 @@ def forget(
     person: Annotated[int, typer.Argument(metavar="ID", min=1)], stage: Stage = None
 ) -> None:
     """Erase a person, as their own /forget does. It cannot be undone."""
+    from cli.backups import Backups
     from handlers.privacy.erase import erase
     from handlers.stored.once import RequestId
 
     with target_of(stage) as target:
         target.run(lambda bot: erase(bot, person, RequestId(secrets.randbits(48), at=bot.now())))
+        if target.stack:
+            asyncio.run(Backups.of_stack(target.stack.name).tend(target.store))
     print(f"Erased whatever was stored about {person}.")
 
 
@@ -153,7 +168,9 @@ def maintenance(
     switch: Annotated[
         Switch | None, typer.Argument(case_sensitive=False, help="Without it, says which it is.")
     ] = None,
-    notice: Annotated[str, typer.Option(help="A line for whoever is refused.")] = "",
+    notice: Annotated[
+        str, typer.Option(help="A line for open lobbies, and whoever is refused.")
+    ] = "",
     stage: Stage = None,
 ) -> None:
     """Let no new game begin, while running ones finish."""
@@ -169,7 +186,8 @@ def maintenance(
     with target_of(stage) as target:
         bot = target.bot(sends=False)
         if switch:
-            asyncio.run(set_maintenance(bot, on=switch is Switch.ON, notice=notice))
+            switching = set_maintenance(bot, target.store, on=switch is Switch.ON, notice=notice)
+            print(f"Lobbies told: {asyncio.run(switching):,}.")
         now = asyncio.run(CONTROLS.get(bot, EVERYWHERE))
     said = f"Maintenance is on: no new game begins. {now.notice}".strip()
     print(said if now.maintenance else "Maintenance is off.")

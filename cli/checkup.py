@@ -5,14 +5,16 @@ import json
 import os
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from pathlib import Path
 
-from telegram import User, WebhookInfo
+from telegram import BotCommandScopeAllPrivateChats, User, WebhookInfo
 
-from cli.environment import database_path, explain, load_environment
-from cli.run import is_running
+from cli.backups import REFRESHED_EVERY, Backups, age_of, check_not_lost
+from cli.environment import check_proxy_for_aws, database_path, load_environment
+from cli.finding import Finding, fault, guarded
+from cli.health import WELL, is_running, last_verdict
 from cli.stack import Stack, stack_region
 from cli.target import uses_aws
 from handlers.operating.closure import closure_of, why_closed
@@ -22,7 +24,7 @@ from infra.dynamodb import SCHEMA, DynamoStore
 from infra.registration import admin_client, same_address
 from infra.settings import Settings, live_table, load_settings
 from infra.sqlite import SqliteStore
-from infra.store import Store
+from infra.store import Store, StoreUnavailable
 from infra.telegram import ALLOWED_UPDATES, BACKLOG
 from infra.variables import required, setting
 
@@ -32,49 +34,32 @@ RECENT = timedelta(minutes=15)
 CLOCK_SLACK = 5
 
 
-class Finding(NamedTuple):
-    text: str
-    is_fault: bool = False
-    fix: str = ""
-
-
-def fault(text: str, fix: str = "") -> Finding:
-    return Finding(text, True, fix)
-
-
 def examine(stage: str | None) -> Iterator[Finding]:
-    return _guarded(_whole_setup(stage))
-
-
-def _guarded(check: Iterator[Finding]) -> Iterator[Finding]:
-    """An operator's mistake ends this check, and leaves the others to run."""
-    try:
-        yield from check
-    except Exception as error:
-        if (remedy := explain(error)) is None:
-            raise
-        yield fault(remedy)
+    return guarded(_whole_setup(stage))
 
 
 def _whole_setup(stage: str | None) -> Iterator[Finding]:
     load_environment()
+    if stage or uses_aws():
+        check_proxy_for_aws()
     if stage:
         os.environ["AWS_REGION"] = stack_region()
         stack = Stack(f"sixtakes-{stage}")
         stack.require_webhook_url()
         yield Finding(f"The stack {stack.name} is in {stack_region()}.")
         checks = [_bot(stack), _table(stack.table), _queue(stack.outputs["QueueUrl"])]
+        checks.append(_backups(Backups.of_stack(stack.name), are_daily=False))
     elif uses_aws():
         checks = [_bot(None), _table(None), _queue(None)]
     else:
         checks = [_bot(None), _database()]
     for check in checks:
-        yield from _guarded(check)
+        yield from guarded(check)
 
 
 def _bot(stack: Stack | None) -> Iterator[Finding]:
     settings = stack.settings() if stack else load_settings()
-    me, webhook, date = asyncio.run(_ask_telegram(settings))
+    me, webhook, date, has_run = asyncio.run(_ask_telegram(settings))
     yield Finding(f"The token is that of @{me.username}.")
     if me.can_join_groups:
         yield Finding("The bot may join groups.")
@@ -84,6 +69,7 @@ def _bot(stack: Stack | None) -> Iterator[Finding]:
         )
     yield from _clock(date)
     yield from _live_table(settings, me, stack)
+    yield _operator(settings, me, stack)
     register = "Deploy again" if stack else "Run `sixtakes setup --url URL`"
     if webhook.url:
         yield _address(webhook.url, stack)
@@ -93,26 +79,59 @@ def _bot(stack: Stack | None) -> Iterator[Finding]:
             "No webhook is set, so Telegram sends nothing. `sixtakes run --force` removes it.",
             f"Stop any polling with this token. {register}.",
         )
-    elif (waiting := webhook.pending_update_count) and not is_running(database_path()):
-        yield fault(
-            f"Updates waiting: {waiting}. No webhook is set, and the bot is not running here.",
-            "Start `sixtakes run`, or run `make deploy`.",
-        )
-    elif waiting >= BACKLOG:
-        yield fault(
+    else:
+        yield _poller(database_path(), webhook.pending_update_count, has_run=has_run)
+
+
+def _poller(path: Path, waiting: int, *, has_run: bool) -> Finding:
+    start = "Start `sixtakes run`, or run `make deploy`."
+    if path.exists() and not _can_open(path):
+        return Finding("No webhook is set. Whether the bot runs depends on its database, below.")
+    if not is_running(path):
+        if path.exists():
+            return fault(f"`sixtakes run` has stopped. Updates waiting: {waiting}.", start)
+        if has_run:
+            return fault(
+                f"This bot has run before, but there is no database at {path}.",
+                "If it runs as another user or from another folder, give the doctor its "
+                f"SIXTAKES_DB, and run it as that user. Otherwise: {start}",
+            )
+        if waiting:
+            return fault(f"Updates waiting: {waiting}, and the bot is not running here.", start)
+        return Finding("The bot has yet to run. No webhook is set, so `sixtakes run` can poll.")
+    if (verdict := last_verdict(path)) != WELL:
+        return fault(f"`sixtakes run` is not serving. {verdict}", "Read its log, or restart it.")
+    if waiting >= BACKLOG:
+        return fault(
             f"Updates waiting: {waiting}, though the bot is running.",
             "Read its log for what it cannot reach.",
         )
-    else:
-        yield Finding("No webhook is set, so `sixtakes run` can poll.")
+    return Finding("`sixtakes run` is serving updates and timers.")
 
 
-async def _ask_telegram(settings: Settings) -> tuple[User, WebhookInfo, int | None]:
+def _operator(settings: Settings, me: User, stack: Stack | None) -> Finding:
+    if settings.operator:
+        return Finding("SIXTAKES_OPERATOR is set, so its person gets alerts and feedback.")
+    return Finding(
+        f"Optional: for alerts, feedback and --live, {how_to_be_operator(me.username, stack)}"
+    )
+
+
+def how_to_be_operator(bot_name: str | None, stack: Stack | None) -> str:
+    return (
+        f"send /feedback to @{bot_name} while it runs. Put the id that it tells you in .env, "
+        f"as SIXTAKES_OPERATOR, and {'deploy again' if stack else 'restart the bot'}."
+    )
+
+
+async def _ask_telegram(settings: Settings) -> tuple[User, WebhookInfo, int | None, bool]:
     # Never getUpdates, which would cut off a running bot's poll.
     async with admin_client(settings) as client:
         webhook = await client.get_webhook_info()
+        # The bot writes its menus when it first runs, so they show that it has.
+        has_run = bool(await client.get_my_commands(BotCommandScopeAllPrivateChats()))
         assert isinstance(client.request, DatedRequest)
-        return client.bot, webhook, client.request.date
+        return client.bot, webhook, client.request.date, has_run
 
 
 def _clock(telegrams_time: int | None) -> Iterator[Finding]:
@@ -211,21 +230,50 @@ def _delivery_fix(error: str, register: str) -> str:
 
 def _database() -> Iterator[Finding]:
     path = database_path()
-    if path.exists() and not all(os.access(each, os.W_OK) for each in (path, path.parent)):
+    check_not_lost(path)
+    if path.exists() and not _may_write(path):
         yield fault(
-            f"{path} or its folder is read-only.", "Let this user write both, or set SIXTAKES_DB."
+            f"{path} or its folder is read-only.",
+            "Run this as the bot's user, let this one write both, or set SIXTAKES_DB.",
         )
         return
     if path.exists():
         with closing(SqliteStore(path)) as store:
             yield from _closure(store)
         yield Finding(f"`sixtakes run` keeps its games in {path}.")
+        yield from _backups(Backups.of_database(path), are_daily=is_running(path))
         return
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if folder.is_dir() and os.access(folder, os.W_OK):
         yield Finding(f"`sixtakes run` would keep its games in {path}.")
     else:
         yield fault(f"Cannot create {path}.", "Set SIXTAKES_DB to a file that this user may write.")
+
+
+def _can_open(database: Path) -> bool:
+    with suppress(StoreUnavailable):
+        if _may_write(database):
+            SqliteStore(database).close()
+            return True
+    return False
+
+
+def _may_write(database: Path) -> bool:
+    return all(os.access(each, os.W_OK) for each in (database, database.parent))
+
+
+def _backups(backups: Backups, *, are_daily: bool) -> Iterator[Finding]:
+    if not backups.files:
+        yield Finding(f"There is no backup in {backups.folder} yet.")
+        return
+    age = age_of(newest := backups.files[-1])
+    text = f"The newest backup is {timedelta(seconds=round(age))} old: {newest}"
+    if are_daily and age > 3 * REFRESHED_EVERY:
+        yield fault(text, "The bot should make one every hour. Read its log for why it cannot.")
+    else:
+        yield Finding(text)
+    if not are_daily and backups.overdue:
+        yield fault(f"{backups.overdue[0]} is older than a backup is kept for.", "Delete it.")
 
 
 def _closure(store: Store) -> Iterator[Finding]:

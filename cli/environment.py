@@ -28,6 +28,7 @@ _OUR_SETTINGS = [
         "LIVE_RATE",
         "LIVE_TABLE",
         "MAX_CONNECTIONS",
+        "OPERATOR",
         "PUBLIC_TABLES",
         "PUBLIC_URL",
         "QUEUE_URL",
@@ -131,6 +132,24 @@ def _check_proxies() -> None:
             raise SettingError(
                 f"{name} is a {scheme[:20]} proxy. Use one that starts with socks5:// or http://."
             )
+
+
+def check_proxy_for_aws() -> None:
+    """botocore knows no SOCKS. It fails on one in HTTPS_PROXY, and goes round one in ALL_PROXY."""
+    from urllib.request import getproxies
+
+    socks = {kind for kind, url in getproxies().items() if url.lower().startswith("socks")}
+    if "https" in socks:
+        raise SettingError(
+            "HTTPS_PROXY is a SOCKS proxy, which calls to AWS cannot use. "
+            "Give it an http:// proxy, or move it to ALL_PROXY, which only Telegram's calls use."
+        )
+    if "all" in socks and "https" not in getproxies():
+        print(
+            "Note: calls to AWS cannot use the SOCKS proxy in ALL_PROXY, and go directly. "
+            "For them, set HTTPS_PROXY to an http:// proxy.",
+            file=sys.stderr,
+        )
 
 
 def database_path() -> Path:

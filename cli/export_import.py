@@ -3,51 +3,33 @@
 import asyncio
 import os
 import sys
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cli.environment import explain
-from cli.jsonlines import UnreadableInput, numbered_lines
+from cli.jsonlines import UnreadableInput
 from cli.target import Stage, Target, target_of
-from infra.store import Item
 from infra.variables import SettingError
-
-PROGRESS_EVERY = 2
 
 
 def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)], stage: Stage = None
 ) -> None:
     """Write everything that is stored to a file, live games included."""
+    from cli.export_file import export_store
     from handlers.operating.closure import closure_of, why_closed
-    from handlers.operating.snapshot import KeepsChanging, read_whole
 
     with target_of(stage, queues=False) as target:
         if _is_a_database(file):
             raise SettingError(f"{file} is a database. Name a new file, such as games.jsonl.")
         if (closure := asyncio.run(closure_of(target.store))).importing is not None:
             raise SettingError(why_closed(closure))
-        unhandled, output = _finish_updates(target), _Output(file)
-        try:
-            asyncio.run(read_whole(target.store, output.write))
-            output.partial.replace(file)
-        except OSError as error:
-            raise SettingError(f"Cannot write {file}: {error.strerror or error}.") from None
-        except KeepsChanging:
-            raise SettingError(
-                "The records changed during every try. "
-                "Run it again, or first run `sixtakes admin close`."
-            ) from None
-        finally:
-            with suppress(OSError):
-                output.partial.unlink()
+        unhandled = _finish_updates(target)
+        output = asyncio.run(export_store(target.store, file))
     print(
-        f"Exported {output.count:,} items from {target.name} to {file}. "
+        f"Exported {output.items:,} items from {target.name} to {file}. "
         "It holds hands: keep it private."
     )
     for fault in (left_out := [*output.damaged, *unhandled]):
@@ -64,6 +46,7 @@ def import_(
     ] = False,
 ) -> None:
     """Read an export into the store. It can be run again after an interruption."""
+    from cli.export_file import items_of, shown
     from handlers.operating.archive import BadArchive
     from handlers.operating.restore import Diverged, OtherImport, Restored, contents_of, restore
     from handlers.stored.controls import CONTROLS, EVERYWHERE
@@ -71,7 +54,7 @@ def import_(
     try:
         if file.exists() and not file.is_file():
             raise UnreadableInput("it is read more than once, so it must be a plain file")
-        contents = contents_of(_shown(_items(file, opening=True), "Checked"))
+        contents = contents_of(shown(items_of(file, opening=True), "Checked"))
     except (BadArchive, UnreadableInput) as fault:
         print(f"{file}: {fault}. Nothing was imported.", file=sys.stderr)
         raise typer.Exit(1) from None
@@ -79,7 +62,7 @@ def import_(
         work = restore(
             target.bot(sends=False),
             target.store,
-            lambda: _shown(_items(file), "Read"),
+            lambda: shown(items_of(file), "Read"),
             contents,
             force=force,
             is_in_use=target.is_in_use,
@@ -116,43 +99,6 @@ def import_(
     )
 
 
-class _Output:
-    """It is written beside its file, since an interrupted export must not replace a whole one."""
-
-    def __init__(self, file: Path) -> None:
-        self.partial = file.with_name(f"{file.name}.partial")
-        self.count, self.damaged = 0, list[str]()
-
-    def write(self, items: Iterable[Item]) -> None:
-        from handlers.operating.archive import lines_of
-
-        self.count, self.damaged = 0, []
-        self.partial.unlink(missing_ok=True)
-        with open(self.partial, "xb", opener=lambda name, how: os.open(name, how, 0o600)) as out:
-            out.writelines(lines_of(_shown(self._sound(items), "Exported")))
-            out.flush()
-            os.fsync(out.fileno())
-
-    def _sound(self, items: Iterable[Item]) -> Iterator[Item]:
-        """One damaged item would make the whole file useless. One of a later release is kept."""
-        from handlers.operating.rescue import rescued
-        from handlers.stored.kinds import Damaged, value_of
-        from handlers.stored.repository import NewerFormat
-
-        now = time.time()
-        for item in items:
-            try:
-                with suppress(NewerFormat):
-                    value_of(item)
-                    item = rescued(item)
-            except Damaged as fault:
-                self.damaged.append(f"{fault}.")
-                continue
-            if not item.is_expired_at(now):
-                self.count += 1
-                yield item
-
-
 def _finish_updates(target: Target) -> list[str]:
     """Telegram no longer has what a stopped `sixtakes run` had taken, so it is handled now.
 
@@ -174,22 +120,6 @@ def _finish_updates(target: Target) -> list[str]:
         why = remedy
     left = len(inbox.unfinished())
     return [f"{left:,} updates that the bot has taken and not yet handled. {why}"] if left else []
-
-
-def _items(file: Path, *, opening: bool = False) -> Iterator[Item]:
-    from handlers.operating.archive import LONGEST_LINE, items_in
-
-    return items_in(numbered_lines(str(file.absolute()), LONGEST_LINE), opening=opening)
-
-
-def _shown(items: Iterable[Item], verb: str) -> Iterator[Item]:
-    """A line now and then, which suits a log and a screen reader as well as a terminal."""
-    shown_at = time.monotonic()
-    for count, item in enumerate(items):
-        if time.monotonic() > shown_at + PROGRESS_EVERY:
-            shown_at = time.monotonic()
-            print(f"{verb} {count:,} items so far", file=sys.stderr, flush=True)
-        yield item
 
 
 def _is_a_database(file: Path) -> bool:

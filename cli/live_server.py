@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import uvicorn
@@ -14,6 +14,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from cli.health import WELL, Verdict
 from handlers.bot import Bot
 from handlers.live.document import page_response
 from handlers.live.protocol import LARGEST_MESSAGE
@@ -102,7 +103,9 @@ def room_for_sockets() -> int:
     return soft // 2
 
 
-def live_app(bot: Bot, sockets: LocalSockets) -> Starlette:
+def live_app(
+    bot: Bot, sockets: LocalSockets, verdict: Callable[[], Verdict] = Verdict
+) -> Starlette:
     most_sockets = room_for_sockets()
 
     async def health(_: Request) -> Response:
@@ -110,7 +113,8 @@ def live_app(bot: Bot, sockets: LocalSockets) -> Starlette:
             await bot.store.read(KEY)
         except StoreUnavailable:
             return PlainTextResponse("The database cannot be read.\n", 503)
-        return PlainTextResponse("ok\n")
+        said = verdict().text
+        return PlainTextResponse(f"{said}\n", 200 if said == WELL else 503)
 
     async def page(request: Request) -> Response:
         status, headers, body = page_response(request.headers, "")

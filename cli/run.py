@@ -3,8 +3,7 @@
 import asyncio
 import signal
 import socket
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
-from pathlib import Path
+from contextlib import closing, nullcontext, suppress
 from typing import Annotated
 
 import typer
@@ -12,9 +11,6 @@ import typer
 from cli.environment import database_path, load_environment, plain_errors
 from infra.settings import Settings, load_settings
 from infra.variables import SettingError
-
-# The doctor holds the lock for an instant.
-LOCK_PATIENCE = 0.5
 
 
 def run(
@@ -34,12 +30,15 @@ def run(
 
 
 async def _serve(host: str, port: int | None, *, force: bool) -> None:
+    from cli.backups import back_up_before_upgrade, check_not_lost, keep_backups
+    from cli.health import Health, sole_use
     from cli.live_server import LocalSockets, live_app, serve_app
     from handlers.bot import build_bot
     from handlers.chat.menus import finish_menus
+    from handlers.delivery.alerts import keep_telling
     from handlers.operating.closure import closure_of, why_closed
     from handlers.operating.rescue import rescue_all
-    from handlers.polling import serve
+    from handlers.polling import Pulse, serve
     from handlers.stored.retry import identify
     from infra.clock import Clock
     from infra.inbox import Inbox
@@ -58,16 +57,19 @@ async def _serve(host: str, port: int | None, *, force: bool) -> None:
             "SIXTAKES_PUBLIC_URL is set, but nothing would answer there. "
             "Add --port with the port that it leads to, or set SIXTAKES_LIVE_TABLE=off."
         )
+    check_not_lost(path)
     # Checked before the database is made, since the doctor takes one as a sign of polling.
     async with admin_client(settings) as client:
         await check_webhook(client, None, force=force)
     with (
         _listen(host, port) if port else nullcontext() as listener,
         closing(SqliteStore(path, clock := Clock())) as store,
-        _sole_use(path),
+        sole_use(path),
     ):
         if why := why_closed(await closure_of(store)):
             raise SettingError(why)
+        if made := await back_up_before_upgrade(path, store):
+            print(f"This release may change stored formats, so the games are saved as {made}.")
         await rescue_all(store)
         async with admin_client(settings) as client:
             await claim_for_polling(client, force=force)
@@ -77,11 +79,15 @@ async def _serve(host: str, port: int | None, *, force: bool) -> None:
             await identify(bot)
             tasks.create_task(finish_menus(client, settings))
             tasks.create_task(store.keep_tidy())
+            health = Health(Pulse(), wakeups)
+            tasks.create_task(health.keep_beating(path))
+            tasks.create_task(keep_backups(path, store))
+            tasks.create_task(keep_telling(bot))
             if listener:
-                tasks.create_task(serve_app(live_app(bot, sockets), listener))
+                tasks.create_task(serve_app(live_app(bot, sockets, health.verdict), listener))
                 print(f"Listening on {host}, port {port}. {_live_table_line(settings)}")
             print(f"Playing at {client.link}, with games in {path}. Ctrl-C stops.", flush=True)
-            await serve(bot, Inbox(store), wakeups)
+            await serve(bot, Inbox(store), wakeups, health.pulse)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -100,32 +106,3 @@ def _live_table_line(settings: Settings) -> str:
     if settings.page_url:
         return f"The live table is at {settings.page_url}"
     return "There is no live table, since SIXTAKES_PUBLIC_URL is unset or it is turned off."
-
-
-def is_running(database: Path) -> bool:
-    from filelock import FileLock, Timeout
-
-    try:
-        if _lock_of(database).exists():
-            with FileLock(_lock_of(database), blocking=False):
-                pass
-    except Timeout:
-        return True
-    return False
-
-
-def _lock_of(database: Path) -> Path:
-    return Path(f"{database.resolve()}.lock")
-
-
-def _sole_use(database: Path) -> AbstractContextManager[object]:
-    """Otherwise a second copy would take the updates, and Telegram would stop the first."""
-    from filelock import FileLock, Timeout
-
-    try:
-        return FileLock(_lock_of(database)).acquire(timeout=LOCK_PATIENCE)
-    except Timeout:
-        raise SettingError(
-            f"Another `sixtakes run` is using {database}. "
-            "Stop it, or give this one a bot and a SIXTAKES_DB of its own."
-        ) from None

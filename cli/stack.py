@@ -60,6 +60,7 @@ class Stack:
             api_url(),
             page_url=self.page_url,
             socket_url=self.outputs.get("SocketUrl", ""),
+            operator=int(self.outputs.get("Operator", 0)),
         )
 
     def has_kept_table(self) -> bool:

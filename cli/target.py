@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 import typer
 
-from cli.environment import database_path, load_environment, plain_errors
-from cli.run import is_running
+from cli.environment import check_proxy_for_aws, database_path, load_environment, plain_errors
+from cli.health import is_running
 from infra.settings import Settings, load_settings
 from infra.store import OperatorsStore
 from infra.variables import SettingError, setting
@@ -18,6 +18,7 @@ from infra.wakeups import WakeupQueue
 if TYPE_CHECKING:
     from cli.stack import Stack
     from handlers.bot import Bot
+    from infra.connection import DatedRequest
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ class Target(NamedTuple):
     is_in_use: bool = True
     """Whether a bot may be running on it."""
 
-    def bot(self, *, sends: bool) -> "Bot":
+    def bot(self, *, sends: bool, request: "DatedRequest | None" = None) -> "Bot":
         """One that sends nothing needs no token."""
         from handlers.bot import build_bot
 
@@ -47,7 +48,7 @@ class Target(NamedTuple):
             from infra.api_gateway import GatewaySockets
 
             sockets = GatewaySockets(settings.socket_url)
-        return build_bot(settings, self.store, self.wakeups, sockets=sockets)
+        return build_bot(settings, self.store, self.wakeups, request=request, sockets=sockets)
 
     def run(self, work: "Callable[[Bot], Awaitable[T]]") -> T:
         """With a bot that sends, and knows Telegram's time."""
@@ -89,6 +90,7 @@ def _on_aws(stage: str | None, *, queues: bool) -> Target:
     from infra.dynamodb import DynamoStore
     from infra.sqs import SqsQueue
 
+    check_proxy_for_aws()
     if stage is None:
         store = DynamoStore.from_environment(PATIENT)
         # A table that was restored from a backup has no queue.

@@ -5,7 +5,15 @@ from pathlib import Path
 
 from cli.environment import load_environment
 from cli.stack import stack_region
-from infra.settings import allowed_chats, api_url, live_table, max_connections, public_tables
+from handlers.stored.kinds import formats_checksum
+from infra.settings import (
+    allowed_chats,
+    api_url,
+    live_table,
+    max_connections,
+    operator,
+    public_tables,
+)
 from infra.variables import SettingError, setting, whole_number
 
 # The lowest that AWS gives an account in any region. A stage's limits may not be higher.
@@ -23,6 +31,8 @@ def stack_settings() -> dict[str, object]:
             "alarmEmail": _alarm_email(),
             "allowedChats": ",".join(map(str, sorted(allowed_chats()))),
             "apiUrl": api_url(),
+            "formats": str(formats_checksum()),
+            "operator": str(operator()),
             "publicTables": "on" if public_tables() else "off",
             "wakeupConcurrency": whole_number(
                 "SIXTAKES_WAKEUP_CONCURRENCY", default=2, least=2, most=1000

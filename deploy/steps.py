@@ -9,10 +9,12 @@ from dataclasses import replace
 from botocore.exceptions import ClientError
 from telegram.error import TelegramError
 
-from cli.environment import explain
+from cli.backups import Backups
+from cli.environment import check_proxy_for_aws, explain
 from cli.setup import register_bot, tend_table
 from cli.stack import Stack, stack_region
 from handlers.operating.closure import close
+from handlers.stored.kinds import formats_checksum
 from infra import aws
 from infra.aws import PATIENT
 from infra.dynamodb import DynamoStore
@@ -34,10 +36,11 @@ WITHOUT_FUNCTION_URLS = {
 
 def prepare(stack: Stack, *, force: bool) -> dict[str, object]:
     """Check that this bot is the stage's to take, and only then store its token."""
-    if (region := stack_region()) in WITHOUT_FUNCTION_URLS:
+    check_proxy_for_aws()
+    if (region := stack_region()) in WITHOUT_FUNCTION_URLS or not _has_function_urls(stack):
         raise SettingError(
-            f"{region} has no Lambda Function URLs, which the bot's webhook needs. "
-            f"Set AWS_REGION to one that has, such as {WITHOUT_FUNCTION_URLS[region]}."
+            f"{region} has no Lambda Function URLs, which the bot's webhook needs. Set AWS_REGION "
+            f"to one that has, such as {WITHOUT_FUNCTION_URLS.get(region, 'eu-central-1')}."
         )
     if live_table() or stack.page_url:
         _check_api_gateway(stack)
@@ -62,6 +65,8 @@ def prepare(stack: Stack, *, force: bool) -> dict[str, object]:
     has_kept_table = stack.has_kept_table()
     if has_kept_table:
         _say(f"Using the table {stack.name}, which an earlier stack left behind.")
+    if has_kept_table or stack.webhook_url:
+        asyncio.run(_back_up(stack))
     if is_other_bot:
         unregister(stack)
     secrets = Secrets(settings.token, settings.webhook_secret)
@@ -103,6 +108,23 @@ def clean_up(stack: Stack) -> bool:
     if has_kept_table := stack.has_kept_table():
         _say(f"Kept the table {stack.name}. Deploying this stage again will use it.")
     return has_kept_table
+
+
+def _has_function_urls(stack: Stack) -> bool:
+    """For a region that the list does not know. Lambda there cannot tell what is being asked."""
+    try:
+        aws.client("lambda").get_function_url_config(FunctionName=f"{stack.name}-webhook")
+    except ClientError as error:
+        return "Unable to determine service/operation name" not in str(error)
+    return True
+
+
+async def _back_up(stack: Stack) -> None:
+    backups, store = Backups.of_stack(stack.name), DynamoStore(stack.table, PATIENT)
+    if stack.outputs.get("Formats") != str(formats_checksum()):
+        made = await backups.make_before_upgrade(store)
+        _say(f"This release may change stored formats, so the table is saved as {made}.")
+    await backups.tend(store)
 
 
 def _check_api_gateway(stack: Stack) -> None:

@@ -53,7 +53,7 @@ class Step(NamedTuple):
 
 _FULL = (18, 25, 29, 34, 38)
 STEPS = (
-    Step(Topic.WHICH_ROW, ((12,), (18, 25), (41,), (70,)), (38,)),
+    Step(Topic.WHICH_ROW, ((12,), (18, 25), (30, 41), (70,)), (38,)),
     Step(Topic.SIXTH_CARD, ((12,), _FULL, (41,), (70,)), (39, 40, 52)),
     Step(Topic.TOO_LOW, ((12,), _FULL, (41, 52), (70,)), (7, 14, 39)),
     Step(Topic.DUCKS, ((55,), _FULL, (41, 52), (70,)), (7,)),

@@ -46,6 +46,13 @@ class Trust:
     """By the steady clock."""
 
 
+@dataclass
+class Alerted:
+    until: dict[int, int] = field(default_factory=dict)
+    """By kind: when this process may next speak of it."""
+    paused_until: int = 0
+
+
 @dataclass(frozen=True)
 class Bot:
     settings: Settings
@@ -67,6 +74,7 @@ class Bot:
     rate_limit: RateLimit = field(default_factory=RateLimit)
     apologies: RateLimit = field(default_factory=lambda: RateLimit(3, 1 / 20))
     """Stands in for a chat's budget of replies, since the store may be what has failed."""
+    alerted: Alerted = field(default_factory=Alerted)
     store_is_open: Trust = field(default_factory=Trust)
     uploads: dict[Hashable, Upload] = field(default_factory=dict)
     """The latest pictures, by what they show."""

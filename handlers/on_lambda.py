@@ -2,11 +2,16 @@
 
 import asyncio
 import gc
+from collections.abc import Callable, Coroutine
 from functools import cache
+from typing import Any, TypeVar
 
 from handlers.bot import Bot, build_bot
+from infra.alerts import WATCH
 from infra.logs import configure_logs
 from infra.settings import load_settings
+
+T = TypeVar("T")
 
 # More than a first tap makes as it builds its clients.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -30,3 +35,15 @@ def process() -> tuple[Bot, asyncio.Runner]:
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     return bot, asyncio.Runner()
+
+
+def run(work: Callable[[Bot], Coroutine[Any, Any, T]]) -> T:
+    """Lambda freezes the process afterwards, so the operator is told of any trouble now."""
+    bot, runner = process()
+    try:
+        return runner.run(work(bot))
+    finally:
+        if WATCH.waiting:
+            from handlers.delivery.alerts import tell_operator
+
+            runner.run(tell_operator(bot))

@@ -6,9 +6,10 @@ been handled. One person's updates are handled in order, and different people's 
 
 import asyncio
 import logging
+import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from engine.table.actions import Trouble
@@ -40,10 +41,23 @@ MOST_WAITING = 10_000
 HEAD_START = 5
 
 
-async def serve(bot: Bot, inbox: Inbox, wakeups: SqliteQueue) -> None:
+@dataclass
+class Pulse:
+    """When each part of the polling last did its work, by `time.monotonic`."""
+
+    asked_at: float = field(default_factory=time.monotonic)
+    """A poll came back, however it went."""
+    polled_at: float = field(default_factory=time.monotonic)
+    handled_at: float | None = None
+    """An update was seen through, or the first began to wait. None while none waits."""
+    is_retrying: bool = False
+    """Whether those that wait do so for something that is down."""
+
+
+async def serve(bot: Bot, inbox: Inbox, wakeups: SqliteQueue, pulse: Pulse | None = None) -> None:
     """Runs until cancelled."""
     async with asyncio.TaskGroup() as tasks:
-        poller = Poller(bot, inbox, tasks)
+        poller = Poller(bot, inbox, tasks, pulse)
         tasks.create_task(poller.run())
         await poller.caught_up.wait()
         await poller.settle(HEAD_START)
@@ -68,8 +82,10 @@ async def finish_inbox(bot: Bot, inbox: Inbox) -> None:
 
 
 class Poller:
-    def __init__(self, bot: Bot, inbox: Inbox, tasks: asyncio.TaskGroup) -> None:
-        self._bot, self._inbox, self._tasks = bot, inbox, tasks
+    def __init__(
+        self, bot: Bot, inbox: Inbox, tasks: asyncio.TaskGroup, pulse: Pulse | None = None
+    ) -> None:
+        self._bot, self._inbox, self._tasks, self._pulse = bot, inbox, tasks, pulse or Pulse()
         self.caught_up = asyncio.Event()
         self._is_behind = True
         self._latest_of: dict[int | None, asyncio.Task[None]] = {}
@@ -89,17 +105,20 @@ class Poller:
         while True:
             try:
                 offset = await self._take(offset)
+                self._pulse.polled_at = time.monotonic()
             except (CallFailed, StoreClosed, StoreUnavailable) as trouble:
                 self._is_behind = True
                 if not isinstance(trouble, CallFailed):
                     log.warning("Left the updates with Telegram: %s", trouble)
                 await asyncio.sleep(getattr(trouble, "retry_after", 0) or AFTER_TROUBLE)
+            self._pulse.asked_at = time.monotonic()
 
     def start(self, updates: Iterable[Update]) -> None:
         for update in updates:
             sender = _sender_of(update)
             work = self._handle(update, after=self._latest_of.get(sender))
             self._latest_of[sender] = self._tasks.create_task(work)
+            self._pulse.handled_at = self._pulse.handled_at or time.monotonic()
 
     async def settle(self, seconds: float) -> None:
         if self._latest_of:
@@ -135,6 +154,8 @@ class Poller:
         await asyncio.gather(self._answer(answer), self._finish(update))
         if self._latest_of[sender] is asyncio.current_task():
             del self._latest_of[sender]
+        self._pulse.handled_at = time.monotonic() if self._latest_of else None
+        self._pulse.is_retrying = bool(self._failing)
 
     async def _apply(self, update: Update, sender: int | None) -> Answer | None:
         for tries in range(MOST_TRIES):
@@ -146,6 +167,7 @@ class Poller:
             if tries:
                 await self._apologise(update)
             self._failing.add(sender)
+            self._pulse.is_retrying = True
             await asyncio.sleep(min(2 ** min(tries, 10), LONGEST_PAUSE))
         log.error("Gave up on an update after a day")
         return await apologise(self._bot, update, gave_up=True)

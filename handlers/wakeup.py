@@ -7,19 +7,23 @@ from typing import Any
 import msgspec
 
 from handlers.bot import Bot
-from handlers.on_lambda import process
+from handlers.delivery.alerts import tell_operator
+from handlers.on_lambda import run
 from handlers.stored.retry import TryLater
 from handlers.tables.wakeups import wake
+from infra.alerts import URGENT
 from infra.wakeups import Wakeup
 
 __all__ = ["handler", "wake"]
 
 log = logging.getLogger(__name__)
 
+# serverless.yml allows 1,000, and a throttled delivery uses one unseen.
+LAST_TRIES = 990
+
 
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
-    bot, runner = process()
-    failed = runner.run(failures_among(bot, event["Records"]))
+    failed = run(lambda bot: failures_among(bot, event["Records"]))
     return {"batchItemFailures": [{"itemIdentifier": record["messageId"]} for record in failed]}
 
 
@@ -31,6 +35,10 @@ async def failures_among(bot: Bot, records: list[dict[str, Any]]) -> list[dict[s
 
 async def _handled(bot: Bot, record: dict[str, Any]) -> bool:
     """A wake-up that fails comes again, and in the end goes to the dead-letter queue."""
+    if int(record.get("attributes", {}).get("ApproximateReceiveCount", 0)) >= LAST_TRIES:
+        # Said first, since what fails it may be a time-out, after which nothing can be said.
+        log.error("A wake-up has failed for a day, and is about to be a dead letter", extra=URGENT)
+        await tell_operator(bot)
     try:
         wakeup = msgspec.json.decode(record["body"], type=Wakeup)
         if wakeup.menus:

@@ -8,7 +8,7 @@ from typing import Any
 
 from handlers.bot import Bot
 from handlers.chat.updates import handle_update
-from handlers.on_lambda import process
+from handlers.on_lambda import run
 from handlers.stored.retry import TryLater
 
 log = logging.getLogger(__name__)
@@ -17,8 +17,7 @@ LARGEST_BODY = 1_000_000
 
 
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
-    bot, runner = process()
-    return runner.run(respond(bot, event))
+    return run(lambda bot: respond(bot, event))
 
 
 async def respond(bot: Bot, event: dict[str, Any]) -> dict[str, Any]:

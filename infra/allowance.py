@@ -17,6 +17,7 @@ from itertools import count as numbers
 from itertools import islice
 from statistics import median
 
+from infra.alerts import URGENT
 from infra.faults import CallFailed, Fault
 from infra.logs import count
 
@@ -131,7 +132,10 @@ class Allowance:
         if not is_widespread and not self.is_short:
             return
         if not self.is_short:
-            log.warning("Telegram's allowance of messages has run short, so games will say less")
+            log.warning(
+                "Telegram's allowance of messages has run short, so games will say less",
+                extra=URGENT,
+            )
         self._short_at, now = self._clock(), asyncio.get_running_loop().time()
         if now > self._slowed_at + SLOWS_EVERY:  # One moment's refusals are all the same news.
             self._slowed_to, self._slowed_at = max(LEAST_PER_SECOND, self._pace() * SLOWING), now

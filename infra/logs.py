@@ -21,6 +21,8 @@ from datetime import UTC, datetime
 from json import dumps
 from typing import Any
 
+from infra.alerts import WATCH
+
 NAMESPACE = "SixTakes"
 QUIET_SECONDS = 60
 
@@ -45,6 +47,7 @@ def configure_logs(json: bool) -> None:
         if isinstance(handler, _Lines) or type(handler).__name__.startswith("LambdaLogger"):
             root.removeHandler(handler)
     root.addHandler(_JsonLines() if json else _QuietLines())
+    root.addHandler(WATCH)
     root.setLevel(min(root.level, logging.INFO))
 
 

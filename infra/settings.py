@@ -26,6 +26,8 @@ class Settings:
     """The live table's address, or empty if there is none."""
     socket_url: str = ""
     """Its WebSocket's, where that is not the page's own."""
+    operator: int = 0
+    """The Telegram id of whoever runs the bot, or 0."""
 
     @property
     def seats_strangers(self) -> bool:
@@ -58,6 +60,7 @@ def load_settings() -> Settings:
         public_tables(),
         page_url(),
         socket_url(),
+        operator(),
     )
 
 
@@ -89,6 +92,15 @@ def allowed_chats() -> frozenset[int]:
                 "commas, like -1001234567890,987654321, or leave it unset to allow every chat."
             )
     return frozenset(map(int, words))
+
+
+def operator() -> int:
+    if not re.fullmatch(r"\d{0,16}", given := setting("SIXTAKES_OPERATOR")):
+        raise SettingError(
+            f"SIXTAKES_OPERATOR is {given!r}, which is not a person's id. That is a number, and "
+            "not a name. Unset it, start the bot, and send it /feedback, which tells you yours."
+        )
+    return int(given or 0)
 
 
 def public_tables() -> bool:

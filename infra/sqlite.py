@@ -9,12 +9,13 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
+from infra.alerts import URGENT
 from infra.logs import about_table
 from infra.store import Conflict, Item, Key, StoreUnavailable
 from infra.wakeups import LONGEST_DELAY, QueueUnavailable, Wakeup
@@ -97,6 +98,17 @@ class SqliteStore:
         if any(item.erases for item in items):
             self.checkpoint()
 
+    @property
+    def formats(self) -> int:
+        """The checksum of the formats of the last release to run on it, or 0."""
+        with self.connection(StoreUnavailable) as db:
+            return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+    @formats.setter
+    def formats(self, checksum: int) -> None:
+        with self.connection(StoreUnavailable) as db:
+            db.execute(f"PRAGMA user_version = {checksum:d}")
+
     def sweep(self) -> None:
         with self.connection(StoreUnavailable) as db:
             db.execute(
@@ -125,7 +137,7 @@ class SqliteStore:
                     self.checkpoint()
             changes = self._db.total_changes
 
-    def scan(self) -> Iterator[Item]:
+    def scan(self) -> Generator[Item, None, None]:
         """One statement, so it sees one moment even while another process plays."""
         try:
             query = "SELECT pk, sk, version, format, data, expires_at FROM items"
@@ -165,6 +177,8 @@ class SqliteQueue:
     def __init__(self, store: SqliteStore) -> None:
         self._store = store
         self._nudge: Callable[[], object] | None = None
+        self.served_at = time.monotonic()
+        """When a wake-up was last seen through, or none was found to be due."""
 
     async def send(self, wakeup: Wakeup, delay: int) -> None:
         with self._store.connection(QueueUnavailable) as db:
@@ -189,6 +203,8 @@ class SqliteQueue:
             except QueueUnavailable:
                 log.exception("Could not record a wake-up's outcome, so it will run again")
                 await asyncio.sleep(5)
+            else:
+                self.served_at = time.monotonic()
             running.remove(row)
             changed.set()
 
@@ -226,10 +242,13 @@ class SqliteQueue:
         try:
             with self._store.connection(QueueUnavailable) as db:
                 query = "SELECT id, due, failures, body FROM wakeups ORDER BY due LIMIT ?"
-                return db.execute(query, (CONCURRENT_WAKEUPS,)).fetchall()
+                rows = db.execute(query, (CONCURRENT_WAKEUPS,)).fetchall()
         except QueueUnavailable:
             log.exception("Could not read the wake-ups")
             return []
+        if not rows or rows[0][1] > self._store.clock():
+            self.served_at = time.monotonic()
+        return rows
 
     async def _attempt(
         self, handle: Callable[[Wakeup], Awaitable[None]], row: int, failures: int, body: bytes
@@ -243,7 +262,9 @@ class SqliteQueue:
                     log.exception("A wake-up failed and will be tried again")
                     self._postpone(row, failures)
                     return
-                log.exception("Gave up on a wake-up. The table's next update will arm a new one")
+                log.exception(
+                    "Gave up on a wake-up. The table's next update will arm a new one", extra=URGENT
+                )
         with self._store.connection(QueueUnavailable) as db:
             db.execute("DELETE FROM wakeups WHERE id = ?", (row,))
 

@@ -165,11 +165,11 @@ class Telegram:
                 parse_mode="HTML",
             )
 
-    async def send_voice(self, to: Address, message: Message, file_id: str) -> None:
+    async def send_voice(self, to: Address, message: Message, note: bytes | str) -> None:
         with classified():
             await self.client.send_voice(
                 to.chat,
-                file_id,
+                note,
                 caption=message.html,
                 message_thread_id=to.topic,
                 parse_mode="HTML",

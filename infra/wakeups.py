@@ -19,6 +19,7 @@ class Purpose(Enum):
     REVIEW = auto()
     HINT = auto()
     MENUS = auto()
+    CHECKUP = auto()
 
 
 class MenusLeft(Struct, frozen=True):
@@ -45,14 +46,20 @@ class Wakeup(Struct, frozen=True, omit_defaults=True):
     """The player who has asked for a hint at the live table."""
     about: int | None = None
     """The one round to review, or the move that the hint is to judge."""
+    asked_at: int = 0
+    """For a review, so that a repeat does not begin it again."""
     at_page: bool = False
     """Whether the review was asked for at the live table."""
+    checkup: int = 0
+    """The token of a doctor who wants to know that wake-ups arrive."""
 
     @property
     def purpose(self) -> Purpose:
         match self:
             case Wakeup(menus=MenusLeft()):
                 return Purpose.MENUS
+            case Wakeup(checkup=token) if token:
+                return Purpose.CHECKUP
             case Wakeup(review_for=player) if player:
                 return Purpose.REVIEW
             case Wakeup(hint_for=player) if player:

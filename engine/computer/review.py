@@ -120,6 +120,15 @@ class Mistake(NamedTuple):
         return Luck.BAD if taken >= expected + self.later_loss + SURPRISE else Luck.NONE
 
 
+class Opinion(NamedTuple):
+    """The hint, and what there is to say of the move that the player has in mind."""
+
+    advice: Hint
+    move: int | None = None
+    risk: Risk | None = None
+    mistake: Mistake | None = None
+
+
 class BadLuck(NamedTuple):
     turn: int
     card: Card
@@ -204,10 +213,12 @@ def judge(decision: Decision, advice: Hint, slips: float = 0) -> Mistake | None:
     return judge_move(decision, advice, slips)
 
 
-def second_opinion(position: Position, move: int | None) -> tuple[Hint, Mistake | None]:
-    """The hint, and what is wrong with the move that the player has in mind."""
+def second_opinion(position: Position, move: int | None) -> Opinion:
     advice = hint(position, position.seed)
-    return advice, None if move is None else judge(Decision(0, position, move, 0, 0), advice)
+    if move is None:
+        return Opinion(advice)
+    risk = risk_of(move, position, position.seed) if position.played is None else None
+    return Opinion(advice, move, risk, judge(Decision(0, position, move, 0, 0), advice))
 
 
 def _judge_card(decision: Decision, advice: Hint, slips: float) -> Mistake | None:

@@ -223,6 +223,8 @@ class Tick(Struct, frozen=True):
     """Time has passed."""
 
     trouble: Trouble | None = None
+    maintenance: str | None = None
+    """The operator's notice, while no game may begin."""
 
 
 HostAction: TypeAlias = (

@@ -214,6 +214,8 @@ class Closed(Fact, frozen=True, tag=15):
     players: tuple[PlayerId, ...]
     scores: tuple[Score, ...] = ()
     """How the game stood, if it was stopped."""
+    notice: str = ""
+    """The operator's, in maintenance."""
 
 
 class CutOff(Fact, frozen=True, tag=16):

@@ -74,7 +74,9 @@ def open_lobby(
     return seat_the_waiting(replace(table, next_up=_without(waiting, host)), moment)
 
 
-def close(table: Table, why: Closing, moment: Moment, by: PlayerId | None = None) -> Table:
+def close(
+    table: Table, why: Closing, moment: Moment, by: PlayerId | None = None, notice: str = ""
+) -> Table:
     stage = table.stage
     if stage is None:
         return table
@@ -86,7 +88,7 @@ def close(table: Table, why: Closing, moment: Moment, by: PlayerId | None = None
         table = replace(table, last_computers=stage.computers)
         scores = scores_of(stage) if why is Closing.STOPPED else ()
         moment.tell(Unfinished(stage.id, standings(stage), why, by, stage.began_at))
-    moment.tell(Closed(why, told, scores))
+    moment.tell(Closed(why, told, scores, notice))
     return replace(table, stage=None, expected=(), active_at=moment.now)
 
 

@@ -119,8 +119,8 @@ def _apply(table: Table, action: do.Action, moment: Moment) -> Table:
             return split.hear(table, action, moment)
         case do.Reached():
             return timers.reached(table, action, moment)
-        case do.Tick(trouble):
-            return timers.tick(table, trouble, moment)
+        case do.Tick():
+            return timers.tick(table, action, moment)
         case _:
             return _apply_as_host(table, action, moment)
 

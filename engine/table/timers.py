@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from engine.players import is_person
 from engine.table import absence, public_lobby, seats, start, turns
-from engine.table.actions import Reached, Trouble
+from engine.table.actions import Reached, Tick, Trouble
 from engine.table.events import Closing, Reminded
 from engine.table.state import Contact, Game, Lobby, Moment, Presence, Prompt, Table
 
@@ -44,11 +44,15 @@ def waits_until(game: Game, contact: Contact) -> int | None:
     return deadline + max(0, PATIENCE - (game.time_allowed or 0))
 
 
-def tick(table: Table, trouble: Trouble | None, moment: Moment) -> Table:
+def tick(table: Table, passing: Tick, moment: Moment) -> Table:
     due = next_due(table, moment.contact)
     if due is None or moment.now < due:
         return table
     game = table.stage
+    if isinstance(game, Lobby) and game.deals_at and passing.maintenance is not None:
+        if moment.now < game.deals_at:  # No reminder of a start that may not come.
+            return replace(table, stage=replace(game, remind_at=None))
+        return seats.close(table, Closing.MAINTENANCE, moment, notice=passing.maintenance)
     if isinstance(game, Lobby) and game.hostless:
         return replace(public_lobby.time_is_up(table, game, moment), active_at=moment.now)
     if isinstance(game, Lobby) and game.deals_at:
@@ -59,7 +63,9 @@ def tick(table: Table, trouble: Trouble | None, moment: Moment) -> Table:
     if moment.now < end:
         return replace(table, stage=_remind(game, moment))
     # Counted as activity, so that a pause which follows is kept for its full time.
-    return replace(table, stage=_time_is_up(game, end, trouble, moment), active_at=moment.now)
+    return replace(
+        table, stage=_time_is_up(game, end, passing.trouble, moment), active_at=moment.now
+    )
 
 
 def reached(table: Table, delivery: Reached, moment: Moment) -> Table:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from engine.table.refusals import Refusal, Why
 from handlers.chat import yes_or_no
-from handlers.chat.commands import guide, practice
+from handlers.chat.commands import guide
 from handlers.chat.commands.directory import COMMANDS
 from handlers.chat.parse.requests import FORWARDED, TOO_LONG
+from handlers.chat.practice_or_game import as_an_answer
 from handlers.chat.replies import Reply, say
 from handlers.chat.request import Request
 from handlers.stored.profile import Question
@@ -28,14 +29,15 @@ async def dispatch(request: Request) -> Reply | None:
         is_repeat = any(outcome.took_effect for outcome in request.visits)
         if is_repeat and not _resumes(request, asked):
             return None  # A repeat. By now the same words might fit another table.
-    if request.command in ("yes", "no"):
-        request = await yes_or_no.as_answer(request, asked) or request
+    words = yes_or_no.as_words_asked_for(request, asked)
+    if words or request.command in ("yes", "no"):
+        request = words or await yes_or_no.as_answer(request, asked) or request
         reply = await _run(request)
         # Last, so that a repeat after a crash still finds what it answers.
         await yes_or_no.close(request, asked)
         return reply
     await yes_or_no.close(request, asked)
-    return await _run(await practice.as_an_answer(request) or request)
+    return await _run(await as_an_answer(request) or request)
 
 
 def _resumes(request: Request, asked: Question | None) -> bool:
@@ -51,7 +53,7 @@ async def _run(request: Request) -> Reply | None:
     if command is None or not (command.typed or request.tap):
         # In a group, it may be meant for another bot.
         return None if request.in_group else await guide.not_understood(request)
-    if request.argument == TOO_LONG:
+    if request.argument == TOO_LONG and not command.takes_words:
         return await guide.too_long(request)
     if request.in_group and command.in_group:
         return await command.in_group(request)

@@ -101,6 +101,8 @@ class Request:
     replied_to: Sender | None = None
     mentioned: Sender | None = None
     """Chosen from Telegram's list of people, who need have no @username."""
+    answers: tuple[PlayerId, str] | None = None
+    """For the operator's reply to feedback: whose that was, and their language."""
     in_forum: bool = False
     purpose: Purpose = Purpose.PLAYING
     visits: Sequence[Outcome] = ()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from engine.table.actions import Precondition
+from handlers.chat.parse.requests import NOT_UNDERSTOOD
 from handlers.chat.replies import EarlyReply, voice_for
 from handlers.chat.request import Request
 from handlers.stored.profile import Question
@@ -14,9 +15,11 @@ from infra.clock import SLACK
 QUESTION_LASTS = 10 * 60
 
 
-async def remember(request: Request, yes: str, no: str, game: int | None = None) -> None:
+async def remember(
+    request: Request, yes: str, no: str, game: int | None = None, *, words: str = ""
+) -> None:
     """It stays open until their next private message."""
-    question = Question(yes, no, request.bot.now(), game)
+    question = Question(yes, no, request.bot.now(), game, words)
     await request.lookups.update_profile(lambda old: structs.replace(old, question=question))
 
 
@@ -27,10 +30,17 @@ async def close(request: Request, question: Question | None) -> None:
         )
 
 
+def as_words_asked_for(request: Request, asked: Question | None) -> Request | None:
+    """A card, a key or a command is still for the game."""
+    is_open = asked and asked.words and request.bot.now() <= asked.at + QUESTION_LASTS
+    is_talk = request.command == NOT_UNDERSTOOD and request.words.text and not request.tap
+    return replace(request, command=asked.words) if asked and is_open and is_talk else None
+
+
 async def as_answer(request: Request, asked: Question | None) -> Request | None:
     """The request that this yes or no stands for, or None if nothing is being asked."""
     questions, typed_at = _asked_by_tables(request), request.expects.typed_at or 0
-    if asked and asked.at - SLACK <= typed_at <= asked.at + QUESTION_LASTS:
+    if asked and not asked.words and asked.at - SLACK <= typed_at <= asked.at + QUESTION_LASTS:
         questions.append(asked)
     meant = [question.yes if request.command == "yes" else question.no for question in questions]
     if not meant:

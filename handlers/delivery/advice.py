@@ -41,6 +41,9 @@ async def send_review(bot: Bot, key: TableKey, asked: Wakeup) -> None:
     voice = Voice.for_person(bot.telegram.username, stored.people, player)
     puzzles = tuple(worth_retrying(reviews))
     text = summary(voice, reviews, has_puzzles=bool(puzzles))
+    last = (await PROFILES.get(bot, player)).practice
+    if puzzles and last and last.puzzles == puzzles and last.at >= asked.asked_at > 0:
+        return
 
     def begin(old: Profile) -> Profile:
         """Someone who has just been forgotten is not written down again."""
@@ -62,7 +65,8 @@ async def send_review(bot: Bot, key: TableKey, asked: Wakeup) -> None:
         await send_under(bot, picture, partial(bot.telegram.send, to, message))
     except CallFailed as failure:
         if failure.fault is Fault.FLOOD and failure.retry_after < LONGEST_DELAY:
-            await bot.wakeups.send(replace(asked, at_page=False), failure.retry_after + 1)
+            wait = failure.retry_after + 1
+            await bot.wakeups.send(replace(asked, asked_at=bot.now() + wait, at_page=False), wait)
 
 
 async def _reviews(bot: Bot, key: TableKey, stored: StoredTable, asked: Wakeup) -> list[Review]:
@@ -83,8 +87,8 @@ async def send_hint(bot: Bot, key: TableKey, player: PlayerId, move: int | None)
     game, hand = scene.view.game, scene.view.hand
     if player in stored.pages and game and hand and can_have_hint(scene):
         move = move if move in hand.position.moves else None
-        advice, mistake = await bot.offload(partial(second_opinion, hand.position, move))
-        text = plain(opinion_text(scene.voice, hand.position, advice, move, mistake))
+        opinion = await bot.offload(partial(second_opinion, hand.position, move))
+        text = plain(opinion_text(scene.voice, hand.position, opinion))
         frame = Advice(text, game.id, game.prompt, is_plain=move is None)
         await _to_page(bot, stored, player, frame)
 

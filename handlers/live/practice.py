@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from handlers.bot import Bot
-from handlers.chat.commands.practice import attempt, first_game, is_interrupted, outcome_text
+from handlers.chat.commands.practice import attempt, first_game, outcome_text
+from handlers.chat.practice_or_game import is_interrupted
 from handlers.chat.replies import EarlyReply, voice_for
 from handlers.links import OWN_TABLE, page_name
 from handlers.live import protocol

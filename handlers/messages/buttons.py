@@ -122,6 +122,7 @@ class Label(Enum):
     PICTURES_OFF = (lambda t: t("Turn pictures off")), "options pictures=off"
     LANGUAGE = (lambda t: t("Language")), "language"
     PRIVACY = (lambda t: t("Privacy")), "privacy"
+    FEEDBACK = (lambda t: t("Feedback")), "feedback"
     MY_DATA = (lambda t: t("My data")), "mydata"
     FORGET_ME = (lambda t: t("Forget me")), "forget"
     # Only asks: typed words belong to no one question.

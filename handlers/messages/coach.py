@@ -7,7 +7,7 @@ from engine.computer import reasons
 from engine.computer.hint import Hint
 from engine.computer.position import Position
 from engine.computer.reasons import Reason, ducks_at_once
-from engine.computer.review import Mistake, whole
+from engine.computer.review import Mistake, Opinion, whole
 from engine.computer.risk import Risk
 from handlers.messages.speech.voice import Voice, lines, sentences
 from handlers.messages.table import why_a_row
@@ -25,17 +25,17 @@ def hint_text(voice: Voice, hint: Hint, position: Position) -> str:
     return sentences(advice, *why, runner_up, aim_text(voice, hint.plays_to_win))
 
 
-def opinion_text(
-    voice: Voice, position: Position, advice: Hint, move: int | None, mistake: Mistake | None
-) -> str:
-    """Of the move that the player has in mind. With none, it is the hint."""
-    t, is_a_row = voice.t, position.played is not None
+def opinion_text(voice: Voice, position: Position, opinion: Opinion) -> str:
+    t, (advice, move, risk, mistake) = voice.t, opinion
     if move is None:
         return hint_text(voice, advice, position)
+    if move == advice.move:
+        return sentences(t("That is my choice too."), hint_text(voice, advice, position))
     if mistake is None:
-        verdict = t("That is my choice too.") if move == advice.move else t("That is no mistake.")
-        return sentences(verdict, hint_text(voice, advice, position))
-    if is_a_row:
+        own = _risk(voice, move, risk) if risk else ""
+        fair = sentences(t("That is no mistake."), own, t("My own choice:"))
+        return lines(fair, hint_text(voice, advice, position))
+    if position.played is not None:
         better = t(
             "Better is row {row} ({ducks}).", **row_and_ducks(voice, mistake.better, position)
         )

@@ -22,7 +22,9 @@ def standing_lines(voice: Voice, result: DailyResult) -> str:
         "" if result.is_fresh else t("Only your first try counts."),
         t("Your result: {ducks}.", ducks=_ducks(voice, result.ducks)),
         t("Par, as the hard computer played your cards: {ducks}.", ducks=voice.ducks(result.par)),
-        t("Your place so far: {place} of {players}.", place=result.place, players=result.players),
+        t("Your place so far: {place} of {players}.", place=result.place, players=result.players)
+        if result.place
+        else t("It is not ranked, since you had seen this deal before /forget."),
         t("Days in a row: {count}.", count=result.streak),
     )
 
@@ -32,7 +34,7 @@ def result_text(voice: Voice, result: DailyResult) -> str:
     return paragraphs(
         standing_lines(voice, result),
         to_share and lines(voice.t("To share:"), sentences(to_share, voice.link("daily"))),
-        voice.t("The next deal comes at midnight UTC. /daily yesterday shows the last one's best."),
+        voice.t("A new deal comes each midnight UTC. /daily yesterday shows the last one's best."),
     )
 
 
@@ -70,8 +72,11 @@ def ranking_text(voice: Voice, day: int, ducks: dict[PlayerId, int], league: Mem
         for player, name in told_apart(names, reserved=set()).items()
     )
     return paragraphs(
-        lines(bold(title(voice, day)), lines(*ranks) or voice.t("Nobody here has played it yet.")),
-        voice.t("One round, the same for everyone: {link}", link=voice.link("daily")),
+        lines(bold(title(voice, day)), lines(*ranks) or voice.t("Nobody here is listed yet.")),
+        lines(
+            voice.t("One round, the same for everyone: {link}", link=voice.link("daily")),
+            voice.t("If you have played and are not listed, send /daily here."),
+        ),
     )
 
 

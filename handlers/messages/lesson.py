@@ -12,13 +12,13 @@ def rule_and_question(voice: Voice, step: Step) -> tuple[str, str]:
             rule = t("A card joins the row that ends closest below it.")
             return rule, t("Which row gets {card}? Tap or type.", card=card)
         case Topic.SIXTH_CARD:
-            rule = t("A row's sixth card takes the other five, and replaces them.")
+            rule = t("A row's sixth card replaces the other five. You take them, which is bad.")
             return rule, t("Which card takes nothing?")
         case Topic.TOO_LOW:
             rule = t("A card below every row's end replaces a row that you choose and take.")
             return rule, t("Which card is too low?")
         case Topic.DUCKS:
-            rule = t("Cards you take carry ducks. Fewest ducks wins.")
+            rule = t("Each card carries 1 to 7 ducks. Take the fewest to win.")
             return rule, t("Take the cheapest row with {card}.", card=card)
     low, *others = step.earlier
     picks = t(

@@ -50,7 +50,9 @@ def exercise_of(voice: Voice, practice: Practice) -> Exercise:
 def _of_a_puzzle(voice: Voice, puzzle: Puzzle, place: str) -> Exercise:
     t, made = voice.t, puzzle.decision
     position = made.position
-    title = t("Round {round}, turn {turn}", round=puzzle.own.number or 1, turn=puzzle.turn)
+    title = t("Turn {turn}.", turn=puzzle.turn)
+    if puzzle.own.number:
+        title = t("Round {round}, turn {turn}", round=puzzle.own.number, turn=puzzle.turn)
     rows = [row_line(voice, position.rows, row) for row in range(len(position.rows))]
     if voice.brief:
         rows = row_ends(voice, position.rows, position.sides, numbered=True).splitlines()

@@ -26,14 +26,16 @@ def summary(voice: Voice, reviews: Sequence[Review], *, has_puzzles: bool) -> st
 
 
 def _bad_luck(voice: Voice, reviews: Sequence[Review]) -> str:
-    unlucky = [(each.own.number, each.bad_luck) for each in reviews if each.bad_luck]
+    unlucky = [
+        (each.own.number, each.bad_luck) for each in reviews if each.bad_luck and each.own.number
+    ]
     if not unlucky:
         return ""
     number, luck = max(unlucky, key=lambda it: it[1].ducks)
     return voice.t(
         "Round {round}, turn {turn} was bad luck ({ducks}): your {card} had a chance of only "
         "about {percent}% of taking a row.",
-        round=number or 1,
+        round=number,
         turn=luck.turn,
         ducks=voice.ducks(luck.ducks),
         card=luck.card,
@@ -59,7 +61,7 @@ def answer(voice: Voice, made: Decision, mistake: Mistake | None) -> str:
         facts = row_and_ducks(voice, mistake.better, position)
         better = t("Better was row {row} ({ducks}).", **facts)
     luck = {
-        Luck.GOOD: t("That was good luck."),
+        Luck.GOOD: t("That total was good luck."),
         Luck.BAD: t("Some of that was bad luck."),
         Luck.NONE: t("Some of that came of later mistakes."),
         None: "",
@@ -81,7 +83,7 @@ def _what_happened(voice: Voice, made: Decision) -> str:
     return sentences(
         t("The picks were {cards}.", cards=voice.series(sorted(made.cards))),
         went,
-        t("You took from then on: {ducks}.", ducks=voice.ducks(made.taken_since)),
+        t("From this turn to the end, you took: {ducks}.", ducks=voice.ducks(made.taken_since)),
     )
 
 

@@ -35,14 +35,14 @@ async def close(store: OperatorsStore, *, is_in_use: bool) -> None:
         await set_closure(store, Closure(is_closed=True))
     await asyncio.sleep(SETTLES_IN * is_in_use)
     # Listed first, since SQLite refuses a write in a scan that a running bot has overtaken.
-    for item, _ in list(_live_tables(store)):
+    for item, _ in list(live_tables(store)):
         with suppress(Damaged, NewerFormat):
             await _hold(store, item)
 
 
 async def reopen(store: OperatorsStore, wakeups: WakeupQueue) -> None:
     """With the timers, whose wake-ups have been failing and may have been given up."""
-    timers = [wakeup_for(item, stored) for item, stored in _live_tables(store)]
+    timers = [wakeup_for(item, stored) for item, stored in live_tables(store)]
     await open_with(store, wakeups, timers)
 
 
@@ -57,7 +57,7 @@ def wakeup_for(item: Item, stored: StoredTable) -> Wakeup:
     return Wakeup(item.name, stored.wakeup.token if stored.wakeup else 0)
 
 
-def _live_tables(store: OperatorsStore) -> Iterator[tuple[Item, StoredTable]]:
+def live_tables(store: OperatorsStore) -> Iterator[tuple[Item, StoredTable]]:
     for item in store.scan():
         with suppress(Damaged, NewerFormat):
             stored = value_of(item, int(time.time())) if item.key.sk == TABLES.kind else None

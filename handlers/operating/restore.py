@@ -150,8 +150,7 @@ class _Import:
 
     def _is_blanked(self, item: Item) -> bool:
         """Erasing leaves items that expire, after which their versions start again."""
-        owner = item.name.partition("_")[0]
-        return owner.isdecimal() and self._of_file.is_erased(int(owner))
+        return self._of_file.is_of_someone_erased(item)
 
     async def bring(self, item: Item) -> None:
         item, there = rescued(item), self._rest.get(item.key, _There())

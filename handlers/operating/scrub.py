@@ -78,6 +78,11 @@ class Scrubber:
         self._met.update(erased)
         return erased
 
+    def is_of_someone_erased(self, item: Item) -> bool:
+        """Whether its very key is their id."""
+        owner = item.name.partition("_")[0]
+        return owner.isdecimal() and bool(self._erased([int(owner)]))
+
     def is_erased(self, person: PlayerId) -> bool:
         own = self._own.of(person)
         obeyed = max((erasure.at for erasure in own if erasure.is_done), default=-1)

@@ -13,9 +13,11 @@ from handlers.stored.group import GROUPS, Group, Home, ban_mark
 from handlers.stored.league import League, edit_pages
 from handlers.stored.once import RequestId, closed_before, took_effect
 from handlers.stored.profile import PROFILES, Profile
+from handlers.stored.repository import DAY
 from handlers.stored.retry import persist
 from handlers.stored.season import Season, edit_seasons
 from handlers.stored.stats import CAREERS, Career
+from handlers.stored.stored_table import TABLES
 from handlers.tables.caller import THE_BOT, Caller
 from handlers.tables.changes.operations import Erase, Relabel
 from handlers.tables.service import act
@@ -31,7 +33,12 @@ async def erase(bot: Bot, person: PlayerId, request_id: RequestId) -> None:
             await GROUPS.update(bot, home, partial(Group.without_notifying, players=[person]))
 
     async def begin() -> None:
-        await bot.store.write(*await erasure_items(bot, person, is_done=False))
+        table, today = (
+            (await TABLES.load(bot, str(TableKey.daily(person)))).value.table,
+            bot.now() // DAY,
+        )
+        seen = today if table.last_id // DAY == today else 0  # A game's id is when it was opened.
+        await bot.store.write(*await erasure_items(bot, person, is_done=False, daily=seen))
 
     profile = await PROFILES.get(bot, person)
     if took_effect(profile.updates, request_id):

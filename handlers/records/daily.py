@@ -14,6 +14,7 @@ from handlers.bot import Bot
 from handlers.stored.controls import EVERYWHERE
 from handlers.stored.daily import DAYS, GAVE_UP, RANKINGS, SECRET, Day, Ranking, Secret
 from handlers.stored.days import shard_name, shard_names
+from handlers.stored.erasures import erasure_of
 from handlers.stored.repository import DAY
 from handlers.stored.retry import persist
 from handlers.stored.stats import CAREERS, FirstTry
@@ -42,7 +43,8 @@ async def first_try_items(
         return []
     ducks = own.total if own.tally.rounds else GAVE_UP
     streak = career.daily.streak + 1 if career.daily and career.daily.day == day - 1 else 1
-    first = FirstTry(day, ended.game, ducks, streak)
+    first = FirstTry(day, ended.game, ducks, streak, (await erasure_of(bot, me)).daily != day)
+    items = [CAREERS.pack(me, replace(career, daily=first), version, now)]
 
     def counted(shard: Day) -> Day:
         is_best = (
@@ -51,10 +53,8 @@ async def first_try_items(
         tries = {**shard.tries, ducks: shard.tries.get(ducks, 0) + 1}
         return replace(shard, tries=tries, best=last_round if is_best else shard.best)
 
-    items = [
-        CAREERS.pack(me, replace(career, daily=first), version, now),
-        await DAYS.edited(bot, shard_name(day, str(key)), counted),
-    ]
+    if first.is_ranked:
+        items.append(await DAYS.edited(bot, shard_name(day, str(key)), counted))
     for home in career.groups[-MOST_GROUPS:]:
         items += await _ranked(bot, home, me, first)
     return items
@@ -77,7 +77,7 @@ async def ranking_with(bot: Bot, home: int, player: PlayerId) -> Ranking:
 async def _ranked(bot: Bot, home: int, player: PlayerId, first: FirstTry) -> list[Item]:
     """Only a change is written, so a large group's item is not a hot one."""
     before, version = await RANKINGS.load(bot, home)
-    after = before.with_try(player, first.day, first.ducks)
+    after = before.with_try(player, first.day, first.ducks) if first.is_ranked else before
     return [RANKINGS.pack(home, after, version, bot.now())] if after != before else []
 
 
@@ -100,4 +100,5 @@ async def result_of(bot: Bot, first: FirstTry) -> DailyResult:
     scores = await scores_of(bot, first.day)
     ahead = sum(count for ducks, count in scores.tries.items() if ducks < first.ducks)
     players = max(ahead + 1, sum(scores.tries.values()))
-    return DailyResult(first.day, first.ducks, scores.par or 0, ahead + 1, players, first.streak)
+    place = ahead + 1 if first.is_ranked else 0
+    return DailyResult(first.day, first.ducks, scores.par or 0, place, players, first.streak)

@@ -42,7 +42,7 @@ class Result(NamedTuple):
     was_warned: bool
     """Whether its lobby said that the season is full."""
     last_round: Round | None
-    """Unless another game has begun since."""
+    """Unless another game has ended since."""
 
     @property
     def finishers(self) -> Sequence[Standing]:
@@ -147,7 +147,8 @@ async def _count_oldest(bot: Bot, key: TableKey) -> StoredTable:
     ended = stored.uncounted[0]
     season = await season_of(bot, key.home, ended.began_at) if key.venue.keeps_league else None
     last, was_warned = stored.table.last_round, stored.past_the_season == ended.game
-    played = last.round if last and stored.table.last_id == ended.game else None
+    is_latest = not any(isinstance(later, GameEnded) for later in stored.uncounted[1:])
+    played = last.round if last and is_latest else None
     result = Result(key, ended, stored.people, season, was_warned, played)
     if key.part:  # Before the write, after which nothing would do it again.
         await bot.wakeups.send(Wakeup(str(key.whole), from_part=key.part), 0)

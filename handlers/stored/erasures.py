@@ -20,6 +20,8 @@ class Erasure(Struct, frozen=True, array_like=True):
     at: int = 0
     is_done: bool = False
     """If so, whatever else its store holds of the person has come since."""
+    daily: int = 0
+    """The day of a deal that they had seen, so that /forget gives no second first try."""
 
 
 class ErasureKey(Struct, frozen=True, array_like=True):
@@ -36,12 +38,19 @@ def erasure_name(key: str, person: PlayerId) -> str:
     return hmac.digest(key.encode(), str(person).encode(), "sha256")[:16].hex()
 
 
-async def erasure_items(bot: Bot, person: PlayerId, *, is_done: bool) -> list[Item]:
+async def erasure_of(bot: Bot, person: PlayerId) -> Erasure:
+    """Blank if there has been none. For use inside `persist`."""
+    key = (await ERASURE_KEY.load(bot, EVERYWHERE)).value.key
+    return (await ERASURES.load(bot, erasure_name(key, person))).value if key else Erasure()
+
+
+async def erasure_items(bot: Bot, person: PlayerId, *, is_done: bool, daily: int = 0) -> list[Item]:
     """To write together. For use inside `persist`."""
     shared, shared_version = await ERASURE_KEY.load(bot, EVERYWHERE)
     key, now = shared.key or bot.rng.randbytes(16).hex(), bot.now()
     earlier, version = await ERASURES.load(bot, name := erasure_name(key, person))
+    erasure = Erasure(key, max(now, earlier.at + 1), is_done, max(daily, earlier.daily))
     return [
-        ERASURES.pack(name, Erasure(key, max(now, earlier.at + 1), is_done), version, now),
+        ERASURES.pack(name, erasure, version, now),
         ERASURE_KEY.pack(EVERYWHERE, ErasureKey(key), shared_version, now),
     ]

@@ -8,6 +8,7 @@ from handlers.stored.daily import DAYS, RANKINGS, SECRET
 from handlers.stored.erasures import ERASURE_KEY, ERASURES
 from handlers.stored.group import GROUPS
 from handlers.stored.league import LEAGUES
+from handlers.stored.operator import CHECKUP, TOLD
 from handlers.stored.past_round import PAST_ROUNDS
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import NewerFormat, Repository
@@ -32,6 +33,8 @@ _ALL: list[Repository[Any]] = [
     SECRET,
     DAYS,
     RANKINGS,
+    TOLD,
+    CHECKUP,
     ERASURES,
     ERASURE_KEY,
     CLOSURE,
@@ -51,3 +54,9 @@ def value_of(item: Item, now: int = 0) -> object:
         return KINDS[item.key.sk].open(item, now).value
     except (zlib.error, ValueError, LookupError, TypeError):
         raise Damaged(f"the item {item.key.pk} ({item.key.sk}) is damaged") from None
+
+
+def formats_checksum() -> int:
+    """It differs between two releases if one stores what the other cannot open."""
+    formats = sorted((name, kind.newest_format) for name, kind in KINDS.items())
+    return zlib.crc32(repr(formats).encode()) >> 1

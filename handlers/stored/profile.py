@@ -20,6 +20,8 @@ class Question(Struct, frozen=True, array_like=True):
     at: int
     game: int | None = None
     """The one that it was asked of."""
+    words: str = ""
+    """The command for any other words, if it was words that were asked for."""
 
 
 class Practice(Struct, frozen=True, array_like=True):
@@ -66,6 +68,10 @@ class Profile(Struct, frozen=True, array_like=True):
     """At the live table."""
     hears_talk: bool = True
     practice: Practice | None = None
+    knows_of_feedback: bool = False
+    """Whether they have been told what it passes on."""
+    feedback: dict[int, int] = {}
+    """The ids of the messages that have lately been passed on, and when."""
 
     def practice_at(self, now: int) -> Practice | None:
         """After a day it is forgotten."""

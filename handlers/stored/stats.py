@@ -42,6 +42,7 @@ class FirstTry(Struct, frozen=True, array_like=True):
     ducks: int
     streak: int
     """Of days in a row, up to this one."""
+    is_ranked: bool = True
 
 
 class Career(Struct, frozen=True, array_like=True):

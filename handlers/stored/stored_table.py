@@ -132,14 +132,29 @@ class DailyResult(Fact, frozen=True, tag=109):
     ducks: int
     par: int
     place: int
+    """0 for one that is not ranked."""
     players: int
     streak: int
     is_fresh: bool = True
     """False if it is told after a later try."""
 
 
+class Maintenance(Fact, frozen=True, tag=110):
+    """For a lobby, which cannot be dealt while it is on."""
+
+    is_on: bool
+    notice: str = ""
+
+
 TableNews: TypeAlias = (
-    SeasonOver | CannotPost | Declined | SeatKept | DealtElsewhere | PageClosed | DailyResult
+    SeasonOver
+    | CannotPost
+    | Declined
+    | SeatKept
+    | DealtElsewhere
+    | PageClosed
+    | DailyResult
+    | Maintenance
 )
 News: TypeAlias = Event | Missed | Unconfirmed | Watching | TableNews
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.players import PlayerId
-from engine.table.actions import Abandon, Join, Precondition, Tick
-from engine.table.events import Closing
+from engine.table.actions import Join, Precondition, Tick
 from engine.table.refusals import Refusal, Why
 from engine.table.state import Game, Lobby
 from engine.table.timers import waits_until
@@ -123,7 +122,8 @@ async def _with_time_passing(bot: Bot, stored: StoredTable, call: Call) -> Call:
         return call
     if isinstance(stage, Game) and soon >= (waits_until(stage, contact_with(stored)) or math.inf):
         alarm = replace(alarm, then=Tick(await bot.trouble_with(stage.awaited)))
-    is_dealing = isinstance(stage, Lobby) and soon >= (stage.deals_at or math.inf)
-    if is_dealing and (await CONTROLS.get(bot, EVERYWHERE)).maintenance:
-        alarm = replace(alarm, then=Abandon(Closing.MAINTENANCE))
+    if isinstance(stage, Lobby) and soon >= (stage.remind_at or stage.deals_at or math.inf):
+        controls = await CONTROLS.get(bot, EVERYWHERE)
+        notice = controls.notice if controls.maintenance else None
+        alarm = replace(alarm, then=Tick(maintenance=notice))
     return call._replace(action=alarm)

@@ -92,6 +92,8 @@ async def act(
     match action:
         case SetOptions(changes=changes) | ShowLobby(SetOptions(changes=changes)):
             _check_suits(key.venue, changes)
+            if changes.get("start"):
+                await check_admission(bot, key, caller, new_game=True)
         case Skip() | TakeHint() if key.venue.is_daily:
             raise Refusal(Why.SAME_FOR_ALL)
         case Stop(by) if by.is_admin and await running_season(bot, key):  # It will name them.

@@ -9,7 +9,7 @@ from engine.computer.players import choose
 from engine.computer.position import Level
 from engine.table.actions import Action, Pick, Precondition, TakeRow
 from engine.table.refusals import Refusal
-from engine.table.state import Game
+from engine.table.state import Game, Lobby
 from engine.table.views import position_of
 from handlers.bot import Bot
 from handlers.delivery.advice import send_hint, send_review
@@ -18,6 +18,8 @@ from handlers.delivery.subscribers import tell_subscribers
 from handlers.records.daily import result_of
 from handlers.records.results import count_results
 from handlers.records.seasons import crown
+from handlers.stored.controls import CONTROLS, EVERYWHERE
+from handlers.stored.operator import note_in_checkup
 from handlers.stored.retry import identify, persist
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, SeasonOver, SeasonWait, StoredTable
@@ -29,17 +31,19 @@ from handlers.tables.seats.splits import tend_parts
 from handlers.tables.service import act
 from handlers.venues import TableKey
 from infra.logs import about_table
-from infra.wakeups import Purpose, Wakeup
+from infra.wakeups import LONGEST_DELAY, Purpose, Wakeup
 
 # Seconds, so that a review does not overtake the result that it follows.
 AFTER_THE_RESULT = 2
 
 
 async def wake(bot: Bot, wakeup: Wakeup) -> None:
-    key = TableKey.parse(wakeup.table)
     await identify(bot)
+    if wakeup.purpose is Purpose.CHECKUP:
+        await note_in_checkup(bot, wakeup.checkup, was_woken=True)
+        return
     with about_table(wakeup.table):
-        await _FOR_PURPOSE[wakeup.purpose](bot, key, wakeup)
+        await _FOR_PURPOSE[wakeup.purpose](bot, TableKey.parse(wakeup.table), wakeup)
 
 
 async def _on_alarm(bot: Bot, key: TableKey, wakeup: Wakeup) -> None:
@@ -112,7 +116,12 @@ async def _announce(bot: Bot, key: TableKey, takeover_at: int | None) -> None:
     read = await TABLES.get(bot, str(key))
     if read.announce_at != takeover_at:
         return  # The lobby has closed, or another has opened.
-    due = await tell_subscribers(bot, key, read)
+    due: int | None = bot.now() + LONGEST_DELAY
+    if (
+        not isinstance(read.table.stage, Lobby)
+        or not (await CONTROLS.get(bot, EVERYWHERE)).maintenance
+    ):
+        due = await tell_subscribers(bot, key, read)
 
     def note(stored: StoredTable) -> StoredTable:
         is_same = (stored.table.last_id, stored.announce_at) == (
@@ -139,7 +148,7 @@ async def _daily_result(
         return [(TellResult(report.game, None), Precondition())]
     result = replace(await result_of(bot, first), is_fresh=first.game == report.game)
     if (ended := stored.table.result) and all(each.tally.rounds for each in ended.standings):
-        review = Wakeup(str(key), review_for=report.player)
+        review = Wakeup(str(key), review_for=report.player, asked_at=stored.table.active_at)
         await persist(bot.rng, lambda: bot.wakeups.send(review, AFTER_THE_RESULT))
     return [(TellResult(report.game, result), Precondition())]
 

@@ -40,8 +40,12 @@ def send_document(state: State, given: Parameters) -> Json:
 
 
 def send_voice(state: State, given: Parameters) -> Json:
-    """Only by the id of a note that a person has recorded."""
-    if (voice := state.voice_notes.get(given.text("voice"))) is None:
+    """An upload, or by the id of a note that has been sent before."""
+    voice = state.voice_notes.get(given.text("voice"))
+    if upload := given.upload("voice"):
+        voice = _keep(state, upload) | {"duration": 1}
+        state.voice_notes[voice["file_id"]] = voice
+    if voice is None:
         raise bad_request("wrong file identifier/HTTP URL specified")
     message = _draft(state, given, _caption(state, given), "voice notes")
     message.extra = {"voice": voice}

@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 from unittest import mock
 
+import msgspec
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from cli.main import app
 from infra.sqlite import SqliteStore
+from infra.wakeups import Wakeup
 from playground.telegram.http import serving
 from playground.telegram.service import Telegram
 from tests.aws import DUMMY_ACCOUNT
@@ -60,3 +62,12 @@ def sixtakes(*words, status=0):
         result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result.output
+
+
+def wakes_up(live):
+    """Lets the wake-ups that a command has queued arrive."""
+    with live.store.connection(AssertionError) as db:
+        queued = db.execute("DELETE FROM wakeups RETURNING body").fetchall()
+    for (body,) in queued:
+        live.run(live.wakeups.send(msgspec.json.decode(body, type=Wakeup), 0))
+    live.wait(10)

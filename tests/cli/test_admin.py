@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.cli.machine import sixtakes
+from tests.cli.machine import sixtakes, wakes_up
 
 
 def test_stats_count_what_has_happened(live):
@@ -87,3 +87,36 @@ def test_forget_by_id_erases_the_name(live):
 def test_with_no_database_none_is_made(machine, words):
     assert "no database" in sixtakes(*words.split(), status=1)
     assert list(machine.iterdir()) == []
+
+
+def test_maintenance_tells_open_lobbies_and_announces_no_start_that_it_will_cancel(live):
+    alice, bob, celia = live.people("Alice", "Bob", "Celia")
+    group = live.lobby(alice, bob, options="start=10m")
+    live.invited(celia)
+    assert "Lobbies told: 2" in sixtakes("admin", "maintenance", "on", "--notice", "Back at six")
+    wakes_up(live)
+    live.wait(30)  # The world's clock starts that far behind.
+    assert all(
+        "cannot begin until that is over.\nBack at six" in c.last_text for c in (group, celia)
+    )
+    celia.says("/options start=5m")
+    assert "closed for maintenance" in celia.last_text
+    heard = len(bob.messages)
+    live.wait(610)
+    (closed,) = bob.messages[heard:]
+    assert closed.text.endswith("cannot begin.\nBack at six") and group.stage is None
+    sixtakes("admin", "maintenance", "off")
+    wakes_up(live)
+    assert "maintenance is over" in celia.last_text
+
+
+def test_the_blocked_are_listed_as_far_as_their_hashes_allow(live):
+    alice, bob = live.people("Alice", "Bob")
+    group = live.lobby(alice, bob)
+    assert sixtakes("admin", "block") == "Nobody is blocked.\n"
+    for who in (alice.id, bob.id, group.home, 12345):
+        sixtakes("admin", "block", who)
+    bob.says("/forget yes")
+    *listed, rest = sixtakes("admin", "block").splitlines()[1:]
+    assert list(map(str.split, listed)) == [[str(group.home), "group"], [str(alice.id), "person"]]
+    assert rest.endswith("about them: 2.")

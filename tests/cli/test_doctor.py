@@ -3,6 +3,7 @@ import os
 import re
 import socket
 import time
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -10,7 +11,7 @@ from filelock import FileLock
 from cli.doctor import doctor
 from playground.telegram import service
 from tests.aws import client, new_table_and_queue
-from tests.cli.machine import NOWHERE, invoke, make_read_only_database
+from tests.cli.machine import NOWHERE, invoke, make_read_only_database, sixtakes
 
 URL = "https://example.com/bot"
 PAGE = "https://games.example.org/"
@@ -34,7 +35,7 @@ def the_fault(*words):
 def test_a_bot_that_can_poll_is_well_and_the_doctor_changes_nothing(telegram, machine):
     said = invoke(doctor, status=0)
     assert "@SixTakesBot" in said and re.match(r"sixtakes \d+\.\d+\.\d+\n", said)
-    assert [call.method for call in telegram.calls] == ["getMe", "getWebhookInfo"]
+    assert [call.method for call in telegram.calls] == ["getMe", "getWebhookInfo", "getMyCommands"]
     assert list(machine.iterdir()) == []
 
 
@@ -212,6 +213,7 @@ def test_one_waiting_update_is_a_fault_only_if_nothing_polls(telegram):
     telegram.enqueue([{"update_id": 1}])
     assert "not running" in the_fault()
     with FileLock("games.sqlite3.lock"):
+        Path("games.sqlite3.health").write_text("ok")
         invoke(doctor, status=0)
 
 
@@ -227,3 +229,16 @@ def test_a_table_with_no_point_in_time_recovery(stack):
         PointInTimeRecoverySpecification={"PointInTimeRecoveryEnabled": False},
     )
     assert "update-continuous-backups" in the_fault()
+
+
+def test_another_login_does_not_approve_a_database_that_is_not_there(telegram):
+    telegram.account.commands["all_private_chats", ""] = [{"command": "new", "description": "New"}]
+    assert "has run before, but there is no database" in the_fault()
+
+
+def test_a_socks_proxy_is_said_to_be_of_no_use_for_aws(stack):
+    os.environ.update(HTTPS_PROXY="socks5://127.0.0.1:9", NO_PROXY="127.0.0.1")
+    assert "calls to AWS cannot use" in the_fault("--stage", "prod")
+    assert "calls to AWS cannot use" in sixtakes("admin", "stats", "--stage", "prod", status=1)
+    os.environ["ALL_PROXY"] = os.environ.pop("HTTPS_PROXY")
+    assert "cannot use the SOCKS proxy in ALL_PROXY" in sixtakes("admin", "stats")

@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from handlers.operating import restore
@@ -17,8 +16,7 @@ from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLES
 from infra.inbox import Inbox
 from infra.sqlite import SqliteStore
-from infra.wakeups import Wakeup
-from tests.cli.machine import NOWHERE, sixtakes
+from tests.cli.machine import NOWHERE, sixtakes, wakes_up
 from tests.games.test_daily import plays, result_of
 
 
@@ -36,11 +34,7 @@ def club(live):
 def imports(live, *words, status=0):
     """And lets the wake-ups that it has queued arrive."""
     said = sixtakes("import", *words, status=status)
-    with live.store.connection(AssertionError) as db:
-        for (body,) in db.execute("DELETE FROM wakeups RETURNING body").fetchall():
-            wakeup = msgspec.json.decode(body, type=Wakeup)
-            live.run(live.wakeups.send(wakeup, 0))
-    live.wait(10)
+    wakes_up(live)
     return said
 
 

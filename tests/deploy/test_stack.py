@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -74,9 +75,9 @@ class Operator:
         assert self.telegram.token not in said
         return said
 
-    def sixtakes(self, *words):
+    def sixtakes(self, *words, **settings):
         command = (sys.executable, "-c", "from cli.main import main; main()", *words)
-        return run(self.project, *command, "--stage", "prod", **self.settings)
+        return run(self.project, *command, "--stage", "prod", **self.settings | settings)
 
     def aws(self, service):
         return client(service, self.root)
@@ -140,7 +141,7 @@ def test_a_stack_is_deployed_played_on_upgraded_and_removed(operator):
     eventually(lambda: has_heard(bob, "turn 2") or must_take_row(alice), "the time-out")
 
     operator.delivers(alice.say("/pause@SixTakesBot", group))
-    a_new_token_takes_one_deployment(operator)
+    a_new_token_takes_one_deployment(operator, alice)
     assert not operator.has_record_of(alice)
     operator.delivers(alice.say("/resume@SixTakesBot", group))
 
@@ -156,7 +157,7 @@ def test_a_stack_is_deployed_played_on_upgraded_and_removed(operator):
     assert any(message.photo for message in group.bot_messages)
 
     a_turn_is_played_at_the_live_table(operator, group, alice, bob)
-    the_doctor_needs_no_token_of_its_own(operator)
+    the_doctor_needs_no_token_of_its_own(operator, alice)
     the_deployer_can_look_after_it(operator, alice)
     turning_the_live_table_off_removes_it(operator)
     removal_keeps_only_the_table(operator)
@@ -218,7 +219,7 @@ import numpy.random
     run(project, BIN / "python", "-I", "-S", "-c", script)
 
 
-def a_new_token_takes_one_deployment(operator):
+def a_new_token_takes_one_deployment(operator, alice):
     """The same one brings the live table, at the stack's address and not at the operator's own."""
     operator.takes_policy()
     operator.keeps_token("1234:the-token-of-some-other-bot")
@@ -226,7 +227,10 @@ def a_new_token_takes_one_deployment(operator):
     # From here the stand-in refuses the old token, which the warm functions still hold.
     operator.telegram.token += "-renewed"
     operator.keeps_token(operator.telegram.token)
-    operator.serverless("deploy", SIXTAKES_PUBLIC_URL="http://localhost:8080")
+    said = operator.serverless(
+        "deploy", SIXTAKES_PUBLIC_URL="http://localhost:8080", SIXTAKES_OPERATOR=str(alice.id)
+    )
+    assert "is saved as" not in said
 
 
 def a_turn_is_played_at_the_live_table(operator, group, alice, bob):
@@ -271,14 +275,23 @@ def turning_the_live_table_off_removes_it(operator):
     assert len(functions) == 2 and "execute-api" not in str(functions)
 
 
-def the_doctor_needs_no_token_of_its_own(operator):
+def the_doctor_needs_no_token_of_its_own(operator, alice):
     (operator.project / ".env").unlink()
     # ministack's CloudFormation ignores the template's TTL and point-in-time recovery.
     recovery = {"PointInTimeRecoverySpecification": {"PointInTimeRecoveryEnabled": True}}
     operator.aws("dynamodb").update_continuous_backups(TableName=STACK, **recovery)
     ttl = {"AttributeName": "expires_at", "Enabled": True}
     operator.aws("dynamodb").update_time_to_live(TableName=STACK, TimeToLiveSpecification=ttl)
-    said = operator.sixtakes("doctor")
+    with ThreadPoolExecutor(1) as beside:
+        trust = operator.root["AWS_CA_BUNDLE"]
+        doctor = beside.submit(operator.sixtakes, "doctor", "--live", SSL_CERT_FILE=trust)
+        eventually(
+            lambda: doctor.done() or "Tap me" in alice.chat.messages[-1].labels, "the tap", 120
+        )
+        if not doctor.done():
+            operator.delivers(alice.tap(alice.chat.messages[-1], "Tap me"))
+    said = doctor.result()
+    assert "Not tried" not in said and "ok    The live table's socket" in said
     assert "there are no dead letters" in said
     assert re.search(r"The live table is on, at https://\w+\.execute-api\.", said)
 
@@ -294,7 +307,10 @@ def removal_keeps_only_the_table(operator):
 
 def the_next_stack_takes_up_the_table(operator):
     operator.keeps_token(operator.telegram.token)
-    assert f"Using the table {STACK}" in operator.serverless("deploy", "--param", "closed=1")
+    said = operator.serverless("deploy", "--param", "closed=1")
+    # No stack says which formats that table has.
+    backup = operator.project / re.search(r"is saved as (\S+jsonl)", said)[1]
+    assert f"Using the table {STACK}" in said and "person#" in backup.read_text()
     account = operator.telegram.account
     (held,) = operator.telegram.person("Celia").say("/start")
     reply = post_to_function(operator.root, account.webhook_url, held, account.secret_token)

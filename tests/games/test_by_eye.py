@@ -92,7 +92,7 @@ def test_the_private_end_of_a_game_leads_to_a_rematch_and_to_the_group(world, pe
     alice, bob, celia = people
     group = world.game(*people, options="rounds=1")
     world.play(*people)
-    assert bob.last_message.labels == ["Play again", "Go to the group"]
+    assert bob.last_message.labels == ["Play again", "Review", "Go to the group"]
     celia.does("leave", group)
     celia.taps("Play again")
     assert group.stage is None

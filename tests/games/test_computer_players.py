@@ -90,6 +90,6 @@ def test_a_review_names_a_dear_row_and_counts_what_was_taken_from_then_on(world,
     for word in ("answer", "next") * 3:
         alice.says(f"/try {word}")
     text = visible("\n".join(message.text for message in alice.messages[before:]))
-    said = r"turn (\d+)\nFor your \d+ you chose row (\d) \((\d+) ducks.*?from then on: (\d+)"
+    said = r"turn (\d+)\nFor your \d+ you chose row (\d) \((\d+) ducks.*?the end, you took: (\d+)"
     turn, row, ducks, since = map(int, re.search(said, text, re.DOTALL).groups())
     assert (row, ducks, total - since) == chosen[turn] and "Well played" not in text

@@ -67,13 +67,14 @@ def test_only_the_first_try_counts(world):
     assert result_of(alice) == counted and "Only your first try counts." in alice.transcript
 
 
-@pytest.mark.parametrize("command", ["/stop", "/leave"])
+@pytest.mark.parametrize("command", [("/stop", "yes"), ("/leave",)])
 def test_a_try_that_is_given_up_counts_and_ranks_last(world, command):
     alice, bob = world.people("Alice", "Bob")
     plays(bob)
     alice.says("/daily")
     alice.moves()
-    alice.says(command)
+    for text in command:
+        alice.says(text)
     assert result_of(alice)[::2] == ("given up", 2, 1) and "Share" not in alice.last_message.labels
     plays(alice, "/daily again")
     assert result_of(alice)[::2] == ("given up", 2, 1)
@@ -89,6 +90,8 @@ def test_a_deal_begun_before_midnight_is_that_days_and_streaks_count_days(world)
     alice.says("/daily yesterday")
     assert "First finish this earlier deal" in alice.last_text
     assert as_dealt(plays(alice)) == dealt and result_of(alice)[3:] == (2, 1)
+    alice.taps("Try the deal again")
+    assert "There is a new deal" in alice.last_text and table_of(alice).stage is None
     assert as_dealt(plays(alice)) != dealt and result_of(alice)[2:] == (1, 1, 2)
     world.wait(2 * DAY)
     plays(alice)
@@ -146,11 +149,11 @@ def test_a_group_ranks_its_own_people_with_one_tap_to_play(world):
     group, ducks = world.group(alice, sam, other_sam), plays(alice).ducks[0]
     plays(stranger)
     sam.says("/daily", group)
-    assert "Nobody here has played it yet" in group.last_text
+    assert "Nobody here is listed yet" in group.last_text
     link = other_sam.taps("Daily deal", group).url
     other_sam.does("follow", link)
     assert other_sam.is_asked
-    other_sam.says("/stop")
+    other_sam.says("/leave")
     plays(sam)
     alice.says("/daily", group)
     ranks = re.findall(r"(\d)\. (.*): (.*)", group.last_text)
@@ -174,8 +177,15 @@ def test_forgetting_leaves_only_a_count(world):
     alice.says("/daily again")
     alice.says("/forget yes")
     assert "Alice" not in world.all_stored() and str(alice.id) not in world.all_stored()
-    bob.says("/daily", group)
+    plays(alice, pick=-1)
+    assert "not ranked, since you had seen this deal" in alice.transcript
+    alice.says("/daily", group)
     assert "Nobody here" in group.last_text
+    plays(bob)
+    assert result_of(bob)[3] == 2
+    until_midnight(world)
+    plays(alice)
+    assert result_of(alice)[2:4] == (1, 1)
 
 
 def test_no_item_grows_with_the_players():

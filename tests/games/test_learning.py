@@ -6,6 +6,8 @@ import pytest
 
 from handlers.languages import languages
 from handlers.messages.speech.voice import Voice
+from handlers.wakeup import wake
+from infra.wakeups import Wakeup
 from tests.pages import PAGE_URL
 from tests.world import World, visible
 
@@ -84,11 +86,11 @@ def test_a_first_seat_offers_the_lesson_and_a_deal_breaks_it_off(world):
     assert "try /learn" in bob.last_text
     bob.taps("Learn")
     bob.says("2")
+    second = bob.last_message
     alice.says("/begin", group)
     bob.says(str(card := bob.choices[0]))
     assert group.stage.picks == (card,)
-    bob.says("/learn")
-    assert "Your clock is running" in bob.last_text
+    assert "Your clock is running" in bob.taps(52, on=second).text
     world.play(alice, bob)
     bob.says("52")
     assert "no game" in bob.last_text
@@ -140,7 +142,7 @@ def test_a_review_covers_the_game_shows_the_hand_and_waits_for_a_try(world):
     alice.says("/review 2")
     assert "Your round 2: " in alice.last_text
     alice.says("/review 4")
-    assert "none that you played in" in alice.last_text
+    assert alice.last_text == "I can review these rounds: 1, 2, 3."
 
 
 def test_someone_who_went_out_early_can_review_their_rounds(world):
@@ -166,6 +168,25 @@ def test_a_number_that_fits_both_a_review_and_a_hand_is_asked_about(world):
     assert alice.last_text.endswith(f"/try {both}, /play {both} 1") and not alice.stage.picks
     alice.says(str(only_held))
     assert only_held in alice.stage.picks or only_held not in alice.stage.hand_of(alice.id)
+
+
+def test_a_slip_in_the_lesson_plays_no_card_of_a_game(world):
+    alice = world.person("Alice")
+    alice.says("/new easy")
+    card = alice.choices[-1]
+    alice.says("/learn")
+    alice.says(str(card))
+    assert alice.last_text.startswith("Which do you mean?") and alice.stage.turn_number == 1
+
+
+def test_a_repeated_wake_up_does_not_begin_the_review_again(world):
+    alice, _ = played_badly(world, "quick")
+    asked = Wakeup(str(alice.id), review_for=alice.id, asked_at=int(world.now))
+    world.run(wake(world.bot, asked))
+    for text in ("answer", "next"):
+        alice.says(text)
+    world.run(wake(world.bot, asked))
+    assert alice.last_text.startswith("2 of ")
 
 
 def test_forgetting_takes_the_review_too(world):

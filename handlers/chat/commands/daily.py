@@ -32,8 +32,13 @@ async def daily(request: Request) -> Reply | None:
     if table.game:
         return await _go_on(request, table, is_late=is_late)
     first = (await CAREERS.get(bot, request.sender.id)).daily
-    if word == "again" or first is None or first.day < today:
-        return await deal(request)
+    if first is None or first.day < today:
+        if word == "again":  # They expect a replay, and might give it up.
+            new = voice.t("There is a new deal. /daily plays it, and your first try counts.")
+            return Reply(voice, new, Manner.MESSAGE, [[Label.DAILY_DEAL.button(voice)]])
+        return await _deal(request)
+    if word == "again":
+        return await _deal(request)
     result = await result_of(bot, first)
     text = lines(bold(words.title(voice, today)), words.result_text(voice, result))
     again = voice.t("/daily again plays it once more, but only your first try counts.")
@@ -41,7 +46,7 @@ async def daily(request: Request) -> Reply | None:
     return Reply(voice, lines(text, again), Manner.MESSAGE, keyboard)
 
 
-async def deal(request: Request) -> Reply | None:
+async def _deal(request: Request) -> Reply | None:
     await check_allowed(request, request.sender.id)
     await open_table(request.bot, TableKey.daily(request.sender.id), request.caller, {})
     return None
@@ -64,6 +69,10 @@ async def ranking(request: Request) -> Reply:
     """Whoever asks for it, or taps its button, counts as one of the group's people."""
     bot, sender, home = request.bot, request.sender, (await request.lookups.home()).id
     await check_allowed(request, home)
+    if request.argument:
+        voice = await voice_for(request)
+        link = voice.link("hello")
+        return Reply(voice, voice.t("That one is for our private chat: {link}", link=link))
     if sender.is_real:
         await enrol(bot, home, sender.id, sender.as_member)
     ranked, today = await ranking_with(bot, home, sender.id), bot.now() // DAY

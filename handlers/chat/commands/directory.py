@@ -24,16 +24,19 @@ from handlers.chat.commands import (
     join,
     lobby,
     notify,
+    operator,
     options,
     play,
     practice,
     privacy,
+    review,
     say,
     season,
     settings,
     stats,
     watch,
 )
+from handlers.chat.parse.requests import ANSWER
 from handlers.chat.parse.vocabulary import section_named
 from handlers.chat.replies import Manner, Reply, voice_for
 from handlers.chat.request import Request
@@ -76,6 +79,8 @@ class Command(NamedTuple):
     """True for a setting, which must be in force before any table greets its sender."""
     resumes: bool = False
     """True if it has more to do after a table, so that its repeat must go on past the tables."""
+    takes_words: bool = False
+    """True if it has a limit of its own on their length."""
     is_on: Callable[[Settings], bool] = lambda _: True
     """One that is off is not listed."""
 
@@ -214,7 +219,7 @@ COMMANDS = {
         privately,
     ),
     "review": Command(
-        stats.review,
+        review.review,
         lambda v: v.t("Try the mistakes of your last game again"),
         L.PLAYING,
         privately,
@@ -321,6 +326,18 @@ COMMANDS = {
         L.SETTINGS,
         privately,
     ),
+    "feedback": Command(
+        operator.feedback,
+        lambda v: v.t("Write to whoever runs this bot"),
+        L.SETTINGS,
+        privately,
+        purpose=Purpose.UNATTENDED,
+        takes_words=True,
+        is_on=lambda settings: bool(settings.operator),
+    ),
+    "report": Command(operator.report, in_group=privately, purpose=Purpose.UNATTENDED),
+    ANSWER: Command(operator.answer, purpose=Purpose.UNATTENDED),
+    "checkup": Command(operator.checkup, typed=False, purpose=Purpose.UNATTENDED),
     "mydata": Command(privacy.my_data, lambda v: v.t("Your data as a file"), L.SETTINGS, privately),
     "forget": Command(
         privacy.forget,

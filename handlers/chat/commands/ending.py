@@ -48,7 +48,7 @@ async def stop(request: Request) -> Reply | None:
     key = await hosted_table(request, numbered=True, ends_game=True)
     # Privately a command is a link in a list, and one stray tap must not end others' game.
     is_bare = not (request.argument or request.names_its_table)
-    if request.argument == "ask" or (is_bare and key.venue.seats_others):
+    if request.argument == "ask" or (is_bare and (key.venue.seats_others or key.venue.is_daily)):
         table = await look(request.bot, key, request.caller)
         if table.stage and (table.stage.host == request.sender.id or await is_admin(request)):
             return await _ask_first(request, await scene_for(request, table, for_chat=True))
@@ -66,5 +66,8 @@ async def _ask_first(request: Request, scene: Scene) -> Reply:
         how = lines(bold(scene.table_name), voice.t("Stop it? Answer yes or no."))
     pause = [scene.game_button(Label.PAUSE)] if has_begun else []
     stopping = scene.game_button(Label.STOP_THE_GAME, style="danger")
-    text = lines(stop_warning(voice, has_begun=has_begun), how)
+    warning = stop_warning(voice, has_begun=has_begun)
+    if scene.venue.is_daily:
+        warning = voice.t("A first try that you give up still counts, and ranks last.")
+    text = lines(warning, how)
     return Reply(voice, text, Manner.MESSAGE, [pause, last_round_button(scene), [stopping]])

@@ -6,8 +6,9 @@ from engine.options import Options
 from handlers.chat.commands import say
 from handlers.chat.commands.invite import follow_link
 from handlers.chat.commands.join import arrival_reply, join_from_outside
-from handlers.chat.commands.practice import is_interrupted, try_
+from handlers.chat.commands.practice import try_
 from handlers.chat.parse.typed import LONGEST_INPUT
+from handlers.chat.practice_or_game import is_interrupted
 from handlers.chat.replies import Manner, Reply, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import playing_at, tables_of
@@ -29,6 +30,7 @@ LINKED = (
     "review",
     "learn",
     "daily",
+    "feedback",
     "privacy",
     "mydata",
 )

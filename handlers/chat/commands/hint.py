@@ -15,7 +15,9 @@ from handlers.chat.which_table import act, choose_table
 from handlers.messages import coach
 from handlers.messages.buttons import in_rows
 from handlers.messages.hand import may_move
+from handlers.messages.refusals import refusal_text
 from handlers.messages.scene import Scene
+from handlers.messages.speech.voice import lines
 
 
 async def hint(request: Request) -> Reply | None:
@@ -23,9 +25,14 @@ async def hint(request: Request) -> Reply | None:
     held = [table for table in await tables_in_question(request) if table.hand]
     number, chosen, *_ = *typed.numbers(request.argument), None, None
     fitting = [table for table in held if number in _moves_at(table)]
+
+    async def named(scene: Scene) -> Reply:
+        reply = await _advice(request, None, scene)
+        return reply._replace(text=lines(scene.table_name if held[1:] else "", reply.text))
+
     if not number or not held or (not fitting and held[1:] and number <= len(held)):
         where = replace(request, argument=str(number or chosen or ""))
-        return await for_each_hand(where, partial(_advice, request, None))
+        return await for_each_hand(where, named)
     key = await choose_table(request, held, fitting or held[:1], chosen, number)
     where = replace(request, argument=str([table.key for table in held].index(key) + 1))
     return await for_each_hand(where, partial(_advice, request, number))
@@ -40,7 +47,7 @@ def _moves_at(table: View) -> list[int]:
 async def _advice(request: Request, number: int | None, scene: Scene) -> Reply:
     voice, game = scene.voice, in_play(scene)
     if scene.venue.is_daily:
-        raise Refusal(Why.SAME_FOR_ALL)
+        return Reply(voice, refusal_text(voice, Why.SAME_FOR_ALL))
     if not scene.venue.has_host:
         return Reply(voice, voice.t("A public table has no hints."))
     if not scene.venue.allows_hints(game.options):
@@ -63,5 +70,5 @@ async def _advice(request: Request, number: int | None, scene: Scene) -> Reply:
         return Reply(voice, question, Manner.MESSAGE, in_rows(buttons, 5))
     await act(request, scene.key, TakeHint(request.sender.id))
     move = None if number is None else position.moves[moves.index(number)]
-    advice, mistake = await request.bot.offload(partial(second_opinion, position, move))
-    return Reply(voice, coach.opinion_text(voice, position, advice, move, mistake))
+    opinion = await request.bot.offload(partial(second_opinion, position, move))
+    return Reply(voice, coach.opinion_text(voice, position, opinion))

@@ -41,7 +41,7 @@ async def again(request: Request) -> Reply | None:
     ]
     latest = max(over, key=lambda table: table.active_at, default=None)
     if latest and latest.key.venue.is_daily:
-        return await daily.deal(request)
+        return await daily.daily(replace(request, argument="again"))
     if latest is None or latest.key.venue.door is Door.NONE:
         return await _open(request, rematch=True)
     if latest.key.venue.door is Door.SEARCH:

@@ -1,6 +1,5 @@
 """Positions to practise on, with no clock: /learn, and a review's mistakes. /try answers both."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +14,7 @@ from handlers.chat.commands.lobby import deal_at_once
 from handlers.chat.host_rights import check_allowed
 from handlers.chat.parse import typed
 from handlers.chat.parse.vocabulary import in_english
+from handlers.chat.practice_or_game import has_a_clock
 from handlers.chat.replies import EarlyReply, Manner, Reply, send_here, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import playing_at, tables_of
@@ -23,17 +23,13 @@ from handlers.messages import practice as words
 from handlers.messages.speech.voice import Voice, paragraphs, sentences
 from handlers.stored.once import once, took_effect
 from handlers.stored.profile import Practice, Profile
-from handlers.tables.outcome import TableView
 from handlers.venues import TableKey
-
-_ANSWERS, _QUESTIONS = ("play", "take", "row"), ("hand", "rows")
 
 
 async def learn(request: Request) -> Reply:
     """It goes on from where a deal, or anything else, broke it off."""
     now, voice = request.bot.now(), await voice_for(request)
-    if any(t.hand and t.game and t.game.deadline for t in await tables_of(request)):
-        return Reply(voice, voice.t("Your clock is running. /hand shows your cards."))
+    await _check_no_clock(request, voice)
 
     def begin(old: Profile) -> Profile:
         last = old.practice_at(now)
@@ -52,6 +48,8 @@ async def try_(request: Request) -> Reply | None:
     if not took_effect(profile.updates, request.id):
         if request.expects.prompt not in (None, practice.prompt):
             return Reply(voice, voice.t("That position is over. Look at the latest message."))
+        if not practice.puzzles:
+            await _check_no_clock(request, voice)
         if not request.argument:
             return await _shown(request, practice)
         practice = await attempt(request, practice)
@@ -65,6 +63,11 @@ async def try_(request: Request) -> Reply | None:
     )
     await first_game(request)
     return None
+
+
+async def _check_no_clock(request: Request, voice: Voice) -> None:
+    if has_a_clock(await tables_of(request)):
+        raise EarlyReply(voice, voice.t("Your clock is running. /hand shows your cards."))
 
 
 async def first_game(request: Request) -> None:
@@ -81,7 +84,7 @@ async def attempt(request: Request, practice: Practice) -> Practice:
     if not practice.is_asking:
         if word != "next" or not words.way_on(practice):
             raise EarlyReply(voice, _none(voice).text)
-    elif word in ("answer", "next") and practice.puzzles:
+    elif word == "answer" and practice.puzzles:
         step, found = practice.step, 0
     else:
         answer = await _right_answer(request, voice, practice)
@@ -140,45 +143,3 @@ async def _shown(request: Request, practice: Practice, *, is_answered: bool = Fa
 
 def _none(voice: Voice) -> Reply:
     return Reply(voice, voice.t("There is no position to try now. /learn or /review gives one."))
-
-
-async def as_an_answer(request: Request) -> Request | None:
-    """What is typed for a game is for the practice instead, if that has asked more lately."""
-    profile, numbers = await request.lookups.profile(), typed.numbers(request.argument)
-    practice, me = profile.practice_at(request.bot.now()), request.sender.id
-    if practice is None or request.tap or request.command not in (*_ANSWERS, *_QUESTIONS):
-        return None
-    answer = replace(request, command="try", argument=request.argument if numbers else "")
-    if took_effect(profile.updates, request.id):
-        return answer
-    tables = await tables_of(request)
-    if not practice.is_asking or numbers[1:] or is_interrupted(practice, tables, me):
-        return None
-    voice, games = await voice_for(request), [table for table in tables if table.hand]
-    exercise = words.exercise_of(voice, practice)
-    if request.command != "play" and not (numbers and exercise.is_a_row):
-        return None if games else replace(answer, argument="")
-    if games and not set(numbers) & set(exercise.answers):
-        return None
-    for number, table in enumerate(playing_at(request, games), 1):
-        if table.hand and table.game and _could_mean(table, request, numbers[0]):
-            listed = voice.series(
-                (f"/try {numbers[0]}", f"/{request.command} {numbers[0]} {number}")
-            )
-            question = voice.t("Which do you mean? Send one of these: {commands}", commands=listed)
-            raise EarlyReply(voice, question)
-    return answer
-
-
-def _could_mean(table: TableView, request: Request, number: int) -> bool:
-    assert table.game and table.hand
-    if request.command == "take":
-        return table.game.chooser == request.sender.id
-    return request.command == "play" and number in (*table.hand.cards, *table.game.cards_left)
-
-
-def is_interrupted(practice: Practice, tables: Sequence[TableView], me: int) -> bool:
-    """Whether a game has asked them for a move since."""
-    asked = [table.game.asked_at for table in tables if table.game and table.hand]
-    asked += (t.last_round.ended_at for t in tables if t.last_round and me in t.last_round.players)
-    return max(asked, default=0) > practice.at

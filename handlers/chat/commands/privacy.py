@@ -86,7 +86,12 @@ async def _is_erased(request: Request, profile: Profile) -> bool:
 async def privacy(request: Request) -> Reply:
     voice = await voice_for(request)
     buttons = [label.button(voice) for label in (Label.MY_DATA, Label.MY_RECORD, Label.FORGET_ME)]
-    return Reply(voice, _policy(voice), Manner.MESSAGE, [buttons])
+    if not request.bot.settings.operator:
+        whom = voice.t("For questions, ask whoever runs this bot. They have given me no contact.")
+        return Reply(voice, paragraphs(_policy(voice), whom), Manner.MESSAGE, [buttons])
+    whom = voice.t("For questions, /feedback writes to whoever runs this bot.")
+    keyboard = [buttons, [Label.FEEDBACK.button(voice)]]
+    return Reply(voice, paragraphs(_policy(voice), whom), Manner.MESSAGE, keyboard)
 
 
 async def my_data(request: Request) -> Reply:
@@ -108,6 +113,7 @@ def _policy(voice: Voice) -> str:
             ),
             t("For your settings and /notify: what you have chosen, until you erase it."),
             t("For /stats, /top and seasons: your name and results, until you erase them."),
+            t("For /daily: your latest result and your streak. Your groups see that day's result."),
             t("To tell you from a namesake: your surname, and a code made from your username."),
             t("If a group bans you: your name, for its admins."),
             t("A log of games and errors, with neither your name nor your id, often for 30 days."),
@@ -119,7 +125,7 @@ def _policy(voice: Voice) -> str:
         ),
         t(
             "/mydata sends you your data, and /forget erases it. "
-            "Only a code made from your id stays, so that no backup brings you back "
-            "and any ban holds."
+            "Only a code made from your id stays, so that no backup brings you back, "
+            "any ban holds, and that day's deal counts once."
         ),
     )

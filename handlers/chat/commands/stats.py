@@ -1,9 +1,8 @@
-"""Looking back: /stats, /top, /record and /review."""
+"""Looking back: /stats, /top and /record."""
 
 from msgspec.structs import replace
 
 from engine.record import record_of
-from handlers.chat.parse import typed
 from handlers.chat.replies import Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import tables_of, tables_played
@@ -13,17 +12,11 @@ from handlers.messages.speech.names import labels_of
 from handlers.messages.speech.voice import Voice, lines, paragraphs
 from handlers.messages.stats import league_text, progress_lines, rank_line, stats_text
 from handlers.stored.league import League, Member, Members, edit_pages, members_of
-from handlers.stored.past_round import rounds_of
-from handlers.stored.retry import persist
 from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
-from handlers.stored.stored_table import TABLES
 from handlers.tables.outcome import TableView
-from infra.wakeups import Wakeup
 
 MOST_LEAGUES = 2
-# Each round takes about a second of the processor that also runs the timers.
-BETWEEN_REVIEWS, SECONDS_A_ROUND = 10, 3
 
 
 async def stats(request: Request) -> Reply:
@@ -83,7 +76,7 @@ async def record(request: Request) -> Reply:
             "I keep only each table's last finished round, and have none that you played in."
         )
         return Reply(voice, text)
-    scene = await scene_for(request, max(tables, key=_recency), for_chat=True)
+    scene = await scene_for(request, max(tables, key=recency), for_chat=True)
     voice, finished = scene.voice, scene.view.last_round
     assert finished is not None
     caption = lines(
@@ -94,37 +87,7 @@ async def record(request: Request) -> Reply:
     return Reply(voice, caption, Manner.MESSAGE, file=("round.jsonl", content))
 
 
-async def review(request: Request) -> Reply:
-    """Of the whole game so far, or with a number, of that round."""
-    bot, me, voice = request.bot, request.sender.id, await voice_for(request)
-    played = [t for t in await tables_played(request) if t.last_round and me in t.last_round.seated]
-    table, number = max(played, key=_recency, default=None), typed.number(request.argument)
-    last = table.last_round if table else None
-    if table is None or last is None or not await _has_played(request, table, number):
-        return Reply(
-            voice, voice.t("A review comes after a round, and I have none that you played in.")
-        )
-    pause = BETWEEN_REVIEWS + (0 if number else last.number - 1) * SECONDS_A_ROUND
-    if abs(bot.now() - (await request.lookups.profile()).reviewed_at) < pause:
-        return Reply(voice, voice.t("That was too fast. Wait a moment, and try again."))
-    wakeup = Wakeup(str(table.key), review_for=me, about=number, at_page=bool(request.socket))
-    await persist(bot.rng, lambda: bot.wakeups.send(wakeup, 0))
-    await request.lookups.update_profile(lambda old: replace(old, reviewed_at=bot.now()))
-    is_slow = request.socket or (last.number > 1 and not number)
-    return Reply(
-        voice, voice.t("I am looking at your moves."), Manner.NOTE if is_slow else Manner.NOD
-    )
-
-
-async def _has_played(request: Request, table: TableView, number: int | None) -> bool:
-    stored = await TABLES.get(request.bot, str(table.key))
-    async for own in rounds_of(request.bot, stored, request.sender.id):
-        if number in (None, own.number or 1):
-            return True
-    return False
-
-
-def _recency(table: TableView) -> tuple[int, int]:
+def recency(table: TableView) -> tuple[int, int]:
     """Of its last round. An older release did not note when that ended."""
     return table.last_round.ended_at if table.last_round else 0, table.active_at
 

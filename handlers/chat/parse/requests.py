@@ -12,6 +12,7 @@ from handlers.chat.parse.typed import LONGEST_INPUT, Typed, button_named
 from handlers.chat.request import Lookups, Request, Sender, Tap
 from handlers.languages import ENGLISH, nearest_language
 from handlers.messages.buttons import ButtonData
+from handlers.messages.feedback import sender_in
 from handlers.messages.speech.names import clean_name, handle_of
 from handlers.stored.once import RequestId
 from infra.telegram import Address, words_of
@@ -19,6 +20,7 @@ from infra.telegram import Address, words_of
 NOT_UNDERSTOOD = "?"
 FORWARDED = "»"
 TOO_LONG = "…"
+ANSWER = "↩"
 
 _CHATS = ("private", "group", "supergroup")
 
@@ -49,6 +51,10 @@ def from_message(bot: Bot, request_id: RequestId, message: telegram.Message) -> 
         return None
     if not text and message.effective_attachment is None:
         return None  # A service message.
+    is_operators = to_us and request.address.chat == bot.settings.operator
+    asker = sender_in(replied.text or "") if replied and is_operators else None
+    if asker and not (read and read.is_slashed):
+        return replace(request, command=ANSWER, answers=asker, words=words_of(message))
     command, argument = (read.command, read.argument) if read else (NOT_UNDERSTOOD, "")
     mentions = (e.user for e in (*message.entities, *message.caption_entities) if e.user)
     return replace(

@@ -78,12 +78,13 @@ def _orders(voice: Voice) -> dict[str, str]:
     """Beside the buttons' own words. "Stop" may mean only "wait", so it asks first."""
     t = voice.t
     return {
-        # Translators: this and the next four are what people type to the bot with no command.
+        # Translators: this and the next five are what people type to the bot with no command.
         "begin": t("begin|deal|go|let's go|let's play"),
         "stop ask": t("stop|end the game"),
         "resume": t("continue|go on"),
         "back": t("back|I'm back"),
         "finish": t("finish|last round"),
+        "try answer": t("answer"),
     }
 
 

@@ -17,6 +17,7 @@ from handlers.stored.stored_table import (
     DailyResult,
     DealtElsewhere,
     Declined,
+    Maintenance,
     Missed,
     News,
     PageClosed,
@@ -100,6 +101,13 @@ def notice(scene: Scene, event: Notice) -> str:
             return voice.t(
                 "The game is over, and your seat in the next is kept for a day. /again opens it."
             )
+        case Maintenance(True, said):
+            closed = voice.t(
+                "I am closed for maintenance. This game cannot begin until that is over."
+            )
+            return lines(closed, voice.verbatim(said))
+        case Maintenance():
+            return voice.t("The maintenance is over, so this game can begin.")
         case DailyResult():
             return daily.result_text(voice, event)
         case PageClosed():
@@ -210,7 +218,8 @@ def _closing(scene: Scene, closed: news.Closed) -> str:
                 "/find tries again. /new plays the computer."
             )
         case news.Closing.MAINTENANCE:
-            return voice.t("I am closed for maintenance, so this game cannot begin.")
+            cause = voice.t("I am closed for maintenance, so this game cannot begin.")
+            return lines(cause, voice.verbatim(closed.notice))
         case news.Closing.GROUP_GONE:
             return voice.t("I am no longer in the group, so the table has closed.")
         case _:

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from engine.players import PlayerId
 from engine.table.actions import (
-    Abandon,
     Action,
     Actor,
     Join,
@@ -20,6 +19,7 @@ from handlers.stored.league import Members
 from handlers.stored.stored_table import (
     Chat,
     DailyResult,
+    Maintenance,
     Panel,
     SeasonWait,
 )
@@ -46,7 +46,7 @@ class Alarm(Struct, frozen=True):
     token: int
     moves: Sequence[tuple["Action | TellResult", Precondition]] = ()
     """Worked out beforehand: hard computers' moves, a split's news, or a daily result."""
-    then: Tick | Abandon = Tick()
+    then: Tick = Tick()
     announce_at: int | None = None
     """If it goes on to tell the /notify list: when another is to take over, should it die."""
 
@@ -158,6 +158,10 @@ class Spoken(Struct, frozen=True):
     message: int
 
 
+class TellLobby(Struct, frozen=True):
+    news: Maintenance
+
+
 class TellResult(Struct, frozen=True):
     """Of a try at the daily deal."""
 
@@ -194,6 +198,7 @@ Operation: TypeAlias = (
     | ClosePage
     | Speak
     | Spoken
+    | TellLobby
     | TellResult
     | Erase
 )

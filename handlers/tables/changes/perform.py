@@ -24,7 +24,7 @@ from engine.table.seats import players_at
 from engine.table.state import Lobby, Table
 from engine.table.step import check_is_host
 from handlers.bot import Bot
-from handlers.delivery.outbox import append, pending_for, with_outbox, with_posted
+from handlers.delivery.outbox import append, lobby_holders, pending_for, with_outbox, with_posted
 from handlers.links import new_secret
 from handlers.records.roster import with_labels
 from handlers.stored.stored_table import (
@@ -151,6 +151,13 @@ def perform(
             return talk.claimed(stored, player, message, bot.now())
         case op.Spoken(player, message):
             return talk.passed_on(stored, player, message)
+        case op.TellLobby(news) if key.venue.has_group:
+            return replace(stored, outbox=append(stored.outbox, news, tuple(lobby_holders(stored))))
+        case op.TellLobby(news):
+            lobby = stored.table.stage
+            return transitions.tell(
+                stored, news, *(lobby.players if isinstance(lobby, Lobby) else ())
+            )
         case op.TellResult(game, result):
             if (report := stored.report) is None or report.game != game or report.told:
                 return stored

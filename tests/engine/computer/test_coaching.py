@@ -57,8 +57,8 @@ def test_a_risk_that_cost_nothing_is_called_luck_and_no_saving():
         "row 4 before the 24. Free places: 1. Cards that could get there first: 2.",
         "Expected by the round's end: about 7 ducks with your move, and about 0 ducks with the "
         "better one.",
-        "The picks were 24. Your 24 went to row 1. You took from then on: 0 ducks. "
-        "That was good luck.",
+        "The picks were 24. Your 24 went to row 1. From this turn to the end, you took: 0 ducks. "
+        "That total was good luck.",
         "Next time: count the free places, and the cards that can get there first.",
     ]
 
@@ -67,8 +67,7 @@ def test_a_card_in_mind_is_judged_against_the_best():
     at = position("1 | 2 | 9 10 11 | 17 18 19 20", "12 24", players=2, unseen="21 22")
 
     def opinion(card):
-        advice, mistake = second_opinion(at, card)
-        return opinion_text(VOICE, at, advice, card, mistake)
+        return opinion_text(VOICE, at, second_opinion(at, card))
 
     assert opinion(12) == "That is my choice too. Try 12. It cannot take a row this turn."
     assert opinion(24).startswith("Better is 12.\nThe 12 cannot take a row. The 24 is sure to")
@@ -147,7 +146,8 @@ def test_going_out_by_a_row_of_11_where_4_was_offered_is_a_mistake():
         "Row 1 brings you to the score limit, and row 2 does not.",
         "Expected by the round's end: about 11 ducks with your move, and about 4 ducks "
         "with the better one.",
-        "The picks were 1, 101. Your 1 took row 1: 11 ducks. You took from then on: 11 ducks.",
+        "The picks were 1, 101. Your 1 took row 1: 11 ducks. "
+        "From this turn to the end, you took: 11 ducks.",
         "Next time: add the row's ducks to your total, and mind the limit.",
     ]
 

@@ -20,7 +20,9 @@ ALICE, BOB, ALIAS = 7, 8, FIRST_ALIAS
 NOT_PEOPLE = {
     # The id of a private chat is its person's, but /forget empties such a table altogether.
     "Chat": "id topic",
-    "FinishedRound": "ended_at",
+    "FinishedRound": "ended_at number out",
+    "DailyResult": "day ducks par place players streak",
+    "Report": "game",
     "Game": "id round_number dealt_at began_at",
     "GameEnded": "game began_at",
     "DealtIn": "ducks",
@@ -63,7 +65,8 @@ NOT_PEOPLE = {
     "Stakes": "mine rivals limit",
     "Standing": "first_round place total",
     "StartsSoon": "game",
-    "StoredTable": "posting secret announce_at last_order past_the_season barred interruptions",
+    "StoredTable": "earlier_round "
+    "posting secret announce_at last_order past_the_season barred interruptions",
     "Table": "last_id active_at",
     "TablesDrawn": "game",
     "Take": "ducks",

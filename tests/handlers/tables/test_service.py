@@ -17,7 +17,7 @@ from handlers.stored.league import members_of
 from handlers.stored.once import RequestId
 from handlers.stored.profile import PROFILES, Profile
 from handlers.stored.stats import CAREERS
-from handlers.stored.stored_table import TABLES, Chat, Panel
+from handlers.stored.stored_table import TABLES, Chat, Maintenance, Panel
 from handlers.tables.caller import THE_BOT, Caller, GroupChat
 from handlers.tables.changes import operations as op
 from handlers.tables.changes.operations import Visit
@@ -139,6 +139,8 @@ def test_nobody_acts_for_another_or_for_the_bot(club):
         do.SetOptions(host, {}),
         do.AddComputer(host, Level.EASY),
         do.Abandon(),
+        op.TellResult(1, None),
+        op.TellLobby(Maintenance(is_on=True)),
         do.Tick(),
         do.DealIn(1, Options(), (ben.id,), 0),
         do.HeardFromParts(0, {}),

@@ -1,0 +1,144 @@
+"""Between the chat and whoever runs the bot: /feedback, its answer, and the doctor's button."""
+
+import re
+
+from msgspec.structs import replace
+
+from handlers.chat.parse import typed
+from handlers.chat.replies import EarlyReply, Manner, Reply, voice_for
+from handlers.chat.request import Request
+from handlers.chat.yes_or_no import remember
+from handlers.messages import feedback as words
+from handlers.messages.buttons import ButtonData, Label
+from handlers.messages.speech.voice import Voice, lines
+from handlers.stored.controls import EVERYWHERE
+from handlers.stored.once import remembering, took_effect
+from handlers.stored.operator import TOLD, Told, note_in_checkup
+from handlers.stored.profile import Profile
+from handlers.stored.repository import DAY
+from handlers.tables.seats.admission import check_admission
+from handlers.venues import TableKey
+from infra.faults import CallFailed, Fault
+from infra.telegram import Address, Message
+
+# In a day.
+MOST_FROM_ONE, MOST_FROM_ALL = 5, 100
+
+
+async def feedback(request: Request) -> Reply:
+    """Whoever has not just been told what is passed on is told first, and asked."""
+    bot, me, voice = request.bot, request.sender.id, await voice_for(request)
+    if not bot.settings.operator:
+        text = voice.t(
+            "This bot takes no feedback. If you run it, set SIXTAKES_OPERATOR to your id: {id}",
+            id=me,
+        )
+        return Reply(voice, text, Manner.MESSAGE)
+    await check_admission(bot, TableKey(me), request.caller, new_game=False)
+    profile, text = await request.lookups.profile(), _text_of(request.words.text, voice)
+    if not text:
+        await request.lookups.update_profile(lambda old: replace(old, knows_of_feedback=True))
+        await remember(request, "", "", words="feedback")
+        how = voice.t("Write it as your next message, or after /feedback.")
+        return Reply(voice, lines(words.what_is_passed_on(voice), how), Manner.MESSAGE)
+    if profile.knows_of_feedback:
+        await _check_rate(request, voice)
+        return await _pass_on(request, voice, text, request.message_id or 0)
+    await remember(request, f"report {request.message_id}", "")
+    send = ButtonData("report", argument=str(request.message_id)).button(voice, Label.SEND_IT)
+    question = voice.t("Shall I send it? Tap the button, or answer yes.")
+    return Reply(voice, lines(words.what_is_passed_on(voice), question), Manner.MESSAGE, [[send]])
+
+
+async def report(request: Request) -> Reply:
+    """Passes on an earlier message. Only its id has been kept, so Telegram is asked for it."""
+    bot, voice, message = request.bot, await voice_for(request), typed.number(request.argument)
+    if not (message and bot.settings.operator):
+        return await feedback(request)
+    await check_admission(bot, TableKey(request.sender.id), request.caller, new_game=False)
+    await _check_rate(request, voice, message)
+    note = Message(voice.finish(voice.t("I am passing this on.")))
+    try:
+        said = await bot.telegram.read_by_replying(request.address, message, note)
+    except CallFailed as failure:
+        if failure.fault is not Fault.MESSAGE_GONE:
+            return Reply(voice, voice.t("Please try again in a minute."))
+        said = None
+    if not (text := _text_of(said.text if said else "", voice)):
+        return Reply(voice, voice.t("I cannot find that message. Please send it again."))
+    return await _pass_on(request, voice, text, message)
+
+
+def _text_of(message: str, voice: Voice) -> str:
+    text = re.sub(r"^\W*/start\b.*|^\W*/\S+", "", message, flags=re.DOTALL).strip()
+    if len(text) > words.LONGEST_FEEDBACK:
+        most = words.LONGEST_FEEDBACK
+        raise EarlyReply(
+            voice, voice.t("That is too long to send. The most is {most} characters.", most=most)
+        )
+    return words.as_one_paragraph(text)
+
+
+async def _check_rate(request: Request, voice: Voice, message: int | None = None) -> None:
+    bot, sent = request.bot, _lately(await request.lookups.profile(), request.bot.now())
+    if (message or request.message_id) in sent:
+        raise EarlyReply(voice, voice.t("I have already sent that."))
+    from_all = (await TOLD.get(bot, EVERYWHERE)).lately(bot.now()).feedback
+    if len(sent) >= MOST_FROM_ONE or len(from_all) >= MOST_FROM_ALL:
+        raise EarlyReply(voice, voice.t("I can take no more feedback today. Please try tomorrow."))
+
+
+async def _pass_on(request: Request, voice: Voice, text: str, message: int) -> Reply:
+    bot, sender, now = request.bot, request.sender, request.bot.now()
+    passed = words.for_the_operator(sender.id, sender.name, voice.language, text)
+    try:
+        await bot.telegram.send(Address(bot.settings.operator), passed)
+    except CallFailed:
+        return Reply(voice, voice.t("I could not pass that on. Please try again later."))
+
+    def count(told: Told) -> Told:
+        return replace(told.lately(now), feedback=(*told.lately(now).feedback, now))
+
+    await request.lookups.update_profile(
+        lambda old: replace(
+            old, knows_of_feedback=True, feedback={**_lately(old, now), message: now}
+        )
+    )
+    await TOLD.update(bot, EVERYWHERE, count)
+    return Reply(voice, voice.t("Thank you. I have passed it on."), Manner.MESSAGE)
+
+
+def _lately(profile: Profile, now: int) -> dict[int, int]:
+    return {message: at for message, at in profile.feedback.items() if now < at + DAY}
+
+
+async def answer(request: Request) -> Reply | None:
+    """The operator's reply to a piece of feedback."""
+    bot, voice = request.bot, await voice_for(request)
+    if request.answers is None or took_effect(
+        (await request.lookups.profile()).updates, request.id
+    ):
+        return None
+    player, language = request.answers
+    if not (text := _text_of(request.words.text, voice)):
+        return Reply(voice, voice.t("I can pass on only text."))
+    try:
+        said = words.answer_message(Voice(bot.telegram.username, language), text)
+        await bot.telegram.send(Address(player), said)
+    except CallFailed:
+        return Reply(voice, voice.t("I could not pass that on. Please try again later."))
+    await request.lookups.update_profile(
+        lambda old: replace(old, updates=remembering(old.updates, request.id))
+    )
+    return Reply(voice, voice.t("I have passed it on."))
+
+
+async def checkup(request: Request) -> None:
+    """The tap is answered here, since nobody learns how an answer in a webhook's response went."""
+    token, is_answered = typed.number(request.argument), True
+    if request.tap and token:
+        try:
+            await request.bot.telegram.answer(request.tap.id, "Thank you.", alert=False, url=None)
+        except CallFailed:
+            is_answered = False
+        await note_in_checkup(request.bot, token, tap_answered=is_answered)
