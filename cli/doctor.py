@@ -22,7 +22,7 @@ def doctor(
     ] = False,
 ) -> None:
     """Check the token, the webhook and the storage. Exits 1 if anything is wrong."""
-    from cli.checkup import examine
+    from cli.checks import examine
     from cli.finding import guarded
     from cli.trial import try_live
     from infra.logs import redact

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from cli.checkup import how_to_be_operator
+from cli.checks.reach import how_to_be_operator
 from cli.finding import Finding, fault
 from cli.target import Target, target_of
 from cli.trial import calls, ways_back

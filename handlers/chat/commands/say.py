@@ -8,6 +8,7 @@ from engine.table.actions import Say
 from engine.table.events import Phrase
 from engine.table.refusals import Refusal, Why
 from handlers.chat.commands import settings
+from handlers.chat.earlier_message import earlier_words
 from handlers.chat.parse import typed
 from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
@@ -22,8 +23,7 @@ from handlers.stored.repository import DAY
 from handlers.tables import service
 from handlers.tables.changes.operations import Speak, Spoken
 from handlers.tables.outcome import TableView
-from infra.faults import CallFailed, Fault
-from infra.telegram import Message, Words
+from infra.telegram import Words
 
 # After this, a stray message is unlikely to be meant for the last game's players.
 TALK_LASTS = DAY
@@ -72,7 +72,7 @@ async def offer(request: Request, advice: str) -> Reply | None:
 
 
 async def send(request: Request) -> Reply | None:
-    """Passes on an earlier message. Only its id has been kept, so Telegram is asked for it."""
+    """Passes on an earlier message."""
     message, chosen, *_ = *typed.numbers(request.argument), None, None
     friends, voice = await _among_friends(request), await voice_for(request)
     if not message:
@@ -82,13 +82,7 @@ async def send(request: Request) -> Reply | None:
     if not (1 <= (chosen or 0) <= len(friends) if chosen or friends[1:] else True):
         raise await _which_friends(request, friends, message)
     table = await _claim(request, friends[(chosen or 1) - 1], message)
-    note = Message(voice.finish(voice.t("I am passing this on.")))
-    try:
-        words = await request.bot.telegram.read_by_replying(request.address, message, note)
-    except CallFailed as failure:
-        if failure.fault is not Fault.MESSAGE_GONE:
-            return Reply(voice, voice.t("Please try again in a minute."))
-        words = Words()
+    words = await earlier_words(request, voice, message)
     words = words._replace(text=re.sub(r"^\W*/\S+", "", words.text))
     if flaw := too_long_to_send(voice, words):
         return Reply(voice, flaw)

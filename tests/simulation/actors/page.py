@@ -95,6 +95,9 @@ class Page:
             self._drop()
             self._waiting.clear()
             self.view, self.is_open, self.is_shut = None, False, True
+        elif kind == "moved" and frame["table"] == "practice":
+            self.hides()  # A review is no table, and the model knows nothing of it.
+            self.is_shut = True
         elif kind == "moved":
             self._send({"kind": "hidden"}, "moves to another table")
             self._waiting.clear()

@@ -1,9 +1,10 @@
-"""Between the chat and whoever runs the bot: /feedback, its answer, and the doctor's button."""
+"""/feedback, and the operator's answer to it."""
 
 import re
 
 from msgspec.structs import replace
 
+from handlers.chat.earlier_message import earlier_words
 from handlers.chat.parse import typed
 from handlers.chat.replies import EarlyReply, Manner, Reply, voice_for
 from handlers.chat.request import Request
@@ -13,13 +14,13 @@ from handlers.messages.buttons import ButtonData, Label
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.controls import EVERYWHERE
 from handlers.stored.once import remembering, took_effect
-from handlers.stored.operator import TOLD, Told, note_in_checkup
+from handlers.stored.operator import TOLD, Told
 from handlers.stored.profile import Profile
 from handlers.stored.repository import DAY
 from handlers.tables.seats.admission import check_admission
 from handlers.venues import TableKey
-from infra.faults import CallFailed, Fault
-from infra.telegram import Address, Message
+from infra.faults import CallFailed
+from infra.telegram import Address
 
 # In a day.
 MOST_FROM_ONE, MOST_FROM_ALL = 5, 100
@@ -51,20 +52,14 @@ async def feedback(request: Request) -> Reply:
 
 
 async def report(request: Request) -> Reply:
-    """Passes on an earlier message. Only its id has been kept, so Telegram is asked for it."""
+    """Passes on an earlier message."""
     bot, voice, message = request.bot, await voice_for(request), typed.number(request.argument)
     if not (message and bot.settings.operator):
         return await feedback(request)
     await check_admission(bot, TableKey(request.sender.id), request.caller, new_game=False)
     await _check_rate(request, voice, message)
-    note = Message(voice.finish(voice.t("I am passing this on.")))
-    try:
-        said = await bot.telegram.read_by_replying(request.address, message, note)
-    except CallFailed as failure:
-        if failure.fault is not Fault.MESSAGE_GONE:
-            return Reply(voice, voice.t("Please try again in a minute."))
-        said = None
-    if not (text := _text_of(said.text if said else "", voice)):
+    said = await earlier_words(request, voice, message)
+    if not (text := _text_of(said.text, voice)):
         return Reply(voice, voice.t("I cannot find that message. Please send it again."))
     return await _pass_on(request, voice, text, message)
 
@@ -131,14 +126,3 @@ async def answer(request: Request) -> Reply | None:
         lambda old: replace(old, updates=remembering(old.updates, request.id))
     )
     return Reply(voice, voice.t("I have passed it on."))
-
-
-async def checkup(request: Request) -> None:
-    """The tap is answered here, since nobody learns how an answer in a webhook's response went."""
-    token, is_answered = typed.number(request.argument), True
-    if request.tap and token:
-        try:
-            await request.bot.telegram.answer(request.tap.id, "Thank you.", alert=False, url=None)
-        except CallFailed:
-            is_answered = False
-        await note_in_checkup(request.bot, token, tap_answered=is_answered)
