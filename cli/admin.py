@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.target import Stage, Target, target_of
+from cli.target import Access, Stage, Target, target_of
 from infra.variables import SettingError
 
 if TYPE_CHECKING:
@@ -115,9 +115,11 @@ def block(who: Annotated[int | None, _ID] = None, stage: Stage = None) -> None:
     """Keep a person or a group from playing, and end their games. With no ID, list the blocked."""
     from handlers.operating import orders
 
-    with target_of(stage) as target:
+    with target_of(stage, Access.READ if who is None else Access.CHANGE) as target:
         if who is None:
             return _list_blocked(target)
+        if not who:
+            raise SettingError("No person or group has the id 0.")
         try:
             target.run(lambda bot: orders.block(bot, who))
         except orders.TooManyBlocked:
@@ -152,14 +154,14 @@ def forget(
     person: Annotated[int, typer.Argument(metavar="ID", min=1)], stage: Stage = None
 ) -> None:
     """Erase a person, as their own /forget does. It cannot be undone."""
-    from cli.backups import Backups
     from handlers.privacy.erase import erase
     from handlers.stored.once import RequestId
 
     with target_of(stage) as target:
         target.run(lambda bot: erase(bot, person, RequestId(secrets.randbits(48), at=bot.now())))
-        if target.stack:
-            asyncio.run(Backups.of_stack(target.stack.name).tend(target.store))
+        # A running `sixtakes run` tends its own.
+        if target.backups and (target.stack or not target.is_in_use):
+            asyncio.run(target.backups.tend(target.store))
     print(f"Erased whatever was stored about {person}.")
 
 
@@ -183,7 +185,7 @@ def maintenance(
         raise typer.BadParameter(
             f"--notice goes with on, and has at most {LONGEST_NOTICE} characters"
         )
-    with target_of(stage) as target:
+    with target_of(stage, Access.CHANGE if switch else Access.READ) as target:
         bot = target.bot(sends=False)
         if switch:
             switching = set_maintenance(bot, target.store, on=switch is Switch.ON, notice=notice)
@@ -219,7 +221,7 @@ def _survey(stage: str | None) -> "Survey":
     from handlers.operating.closure import closure_of, why_closed
     from handlers.operating.survey import survey
 
-    with target_of(stage) as target:
+    with target_of(stage, Access.READ) as target:
         found = survey(target.store.scan(), int(time.time()))
         if why := why_closed(asyncio.run(closure_of(target.store))):
             typer.echo(why, err=True)

@@ -7,7 +7,7 @@ them can stand in for a store that is lost, along with its list of erasures.
 import asyncio
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +15,8 @@ from typing import NamedTuple, Self
 
 from cli.export_file import export_store, items_of, rewrite
 from cli.jsonlines import UnreadableInput
-from handlers.bot import build_bot
+from handlers.bot import Bot, build_bot
+from handlers.delivery.alerts import tell_operator
 from handlers.operating.archive import BadArchive
 from handlers.operating.closure import closure_of
 from handlers.operating.restore import contents_of
@@ -91,8 +92,8 @@ class Backups(NamedTuple):
             try:
                 _obey(file, erasures)
             except (BadArchive, UnreadableInput):
-                log.error("Deleted the backup %s, which was damaged", file.name)
-                file.unlink()
+                # It may be a later release's, or the disk may recover. It still goes in its time.
+                log.error("Cannot read the backup %s", file.name)
 
 
 def age_of(file: Path) -> float:
@@ -132,20 +133,41 @@ def _as_it_may_stay(item: Item, scrubber: Scrubber, now: int) -> Item | None:
 def check_not_lost(database: Path) -> None:
     """Or a restart would begin afresh, and its backups would in time push out the good ones."""
     backups = Backups.of_database(database)
-    if backups.files and not database.exists():
+    if backups.files and _is_blank(database):
         raise SettingError(
-            f"{database} is missing, but it has backups. Restore the newest: sixtakes import "
-            f"{backups.files[-1]}. To begin afresh instead, delete {backups.folder}."
+            f"{database} is missing or empty, but it has backups. Restore the newest: sixtakes "
+            f"import {backups.files[-1]}. To begin afresh instead, delete {backups.folder}."
         )
 
 
-async def back_up_before_upgrade(database: Path, store: SqliteStore) -> Path | None:
-    """If the last release to run on this database had other formats."""
-    made = None
-    if store.formats != formats_checksum() and _holds_anything(store):
+def _is_blank(database: Path) -> bool:
+    if not database.exists():
+        return True
+    with closing(SqliteStore(database)) as store:
+        return not _holds(store, lambda _: True)
+
+
+def _identity(file: Path) -> int | None:
+    return file.stat().st_ino if file.exists() else None
+
+
+async def stop_if_lost(database: Path, store: SqliteStore, bot: Bot) -> None:
+    """A file that is deleted or replaced lives on only while it is open, so it is saved at once."""
+    opened = _identity(database)
+    while _identity(database) == opened:  # noqa: ASYNC110 - nothing announces a deletion.
+        await asyncio.sleep(1)
+    log.error("The database's file was deleted or replaced, so the bot stops")
+    await tell_operator(bot)
+    saved = await Backups.of_database(database).make_daily(store)
+    raise SettingError(f"Its games are saved. To restore them: sixtakes import {saved} --force")
+
+
+async def back_up_before_upgrade(database: Path, store: SqliteStore) -> None:
+    """If the last release to write to this database had other formats."""
+    if store.formats != formats_checksum() and _holds(store, lambda _: True):
         made = await Backups.of_database(database).make_before_upgrade(store)
+        print(f"This release may change stored formats, so the games are saved as {made}.")
     store.formats = formats_checksum()
-    return made
 
 
 async def keep_backups(database: Path, store: SqliteStore) -> None:
@@ -155,7 +177,7 @@ async def keep_backups(database: Path, store: SqliteStore) -> None:
         began = time.monotonic()
         try:
             version = (await ERASURE_KEY.peek(store, EVERYWHERE)).version
-            if (began >= due or version != erased) and _holds_anything(store):
+            if (began >= due or version != erased) and is_worth_a_backup(store):
                 due, erased = began + REFRESHED_EVERY, version
                 await asyncio.to_thread(back_up, database)
         except Exception:
@@ -167,7 +189,7 @@ def back_up(database: Path) -> None:
     """With a connection of its own, so that the bot's writes go on."""
 
     async def work(store: SqliteStore) -> None:
-        if (await closure_of(store)).importing is None:
+        if is_worth_a_backup(store) and (await closure_of(store)).importing is None:
             await backups.make_daily(store)
             await backups.tend(store)
 
@@ -177,6 +199,11 @@ def back_up(database: Path) -> None:
             asyncio.run(work(store))
 
 
-def _holds_anything(store: SqliteStore) -> bool:
+def is_worth_a_backup(store: SqliteStore) -> bool:
+    """Such a store never empties by itself, so one that is empty beside backups has been lost."""
+    return _holds(store, lambda item: item.expires_at is None)
+
+
+def _holds(store: SqliteStore, is_sought: Callable[[Item], bool]) -> bool:
     with closing(store.scan()) as items:
-        return next(items, None) is not None
+        return any(map(is_sought, items))

@@ -10,7 +10,7 @@ import typer
 
 from cli.environment import explain
 from cli.jsonlines import UnreadableInput
-from cli.target import Stage, Target, target_of
+from cli.target import Access, Stage, Target, target_of
 from infra.variables import SettingError
 
 
@@ -21,7 +21,7 @@ def export(
     from cli.export_file import export_store
     from handlers.operating.closure import closure_of, why_closed
 
-    with target_of(stage, queues=False) as target:
+    with target_of(stage, Access.READ) as target:
         if _is_a_database(file):
             raise SettingError(f"{file} is a database. Name a new file, such as games.jsonl.")
         if (closure := asyncio.run(closure_of(target.store))).importing is not None:
@@ -58,7 +58,7 @@ def import_(
     except (BadArchive, UnreadableInput) as fault:
         print(f"{file}: {fault}. Nothing was imported.", file=sys.stderr)
         raise typer.Exit(1) from None
-    with target_of(stage, creates=True) as target:
+    with target_of(stage, Access.CREATE) as target:
         work = restore(
             target.bot(sends=False),
             target.store,

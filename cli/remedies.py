@@ -22,6 +22,7 @@ _BAD_CREDENTIALS = (
     "SignatureDoesNotMatch",
     "UnrecognizedClient",
 )
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def remedy_for(error: BaseException) -> str | None:
@@ -30,6 +31,11 @@ def remedy_for(error: BaseException) -> str | None:
             return str(error)
         case StoreClosed():
             return "The store is closed, for a move or an import. `sixtakes doctor` says more."
+        case StoreUnavailable() if getattr(error.__cause__, "sqlite_errorcode", 0) in _DAMAGED:
+            return (
+                f"{error}. Stop the bot, and move that file away with its -wal and -shm. "
+                "`sixtakes doctor` then names the backup to restore, if there is one."
+            )
         case StoreUnavailable() if isinstance(error.__cause__, OSError | sqlite3.Error):
             return f"{error}. Set SIXTAKES_DB to a file that this user may write."
         case TryLater() if isinstance(error.__cause__, CallFailed):

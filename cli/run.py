@@ -30,7 +30,7 @@ def run(
 
 
 async def _serve(host: str, port: int | None, *, force: bool) -> None:
-    from cli.backups import back_up_before_upgrade, check_not_lost, keep_backups
+    from cli.backups import back_up_before_upgrade, check_not_lost, keep_backups, stop_if_lost
     from cli.health import Health, sole_use
     from cli.live_server import LocalSockets, live_app, serve_app
     from handlers.bot import build_bot
@@ -68,8 +68,7 @@ async def _serve(host: str, port: int | None, *, force: bool) -> None:
     ):
         if why := why_closed(await closure_of(store)):
             raise SettingError(why)
-        if made := await back_up_before_upgrade(path, store):
-            print(f"This release may change stored formats, so the games are saved as {made}.")
+        await back_up_before_upgrade(path, store)
         await rescue_all(store)
         async with admin_client(settings) as client:
             await claim_for_polling(client, force=force)
@@ -82,6 +81,7 @@ async def _serve(host: str, port: int | None, *, force: bool) -> None:
             health = Health(Pulse(), wakeups)
             tasks.create_task(health.keep_beating(path))
             tasks.create_task(keep_backups(path, store))
+            tasks.create_task(stop_if_lost(path, store, bot))
             tasks.create_task(keep_telling(bot))
             if listener:
                 tasks.create_task(serve_app(live_app(bot, sockets, health.verdict), listener))

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 import typer
@@ -16,6 +17,7 @@ from infra.variables import SettingError, setting
 from infra.wakeups import WakeupQueue
 
 if TYPE_CHECKING:
+    from cli.backups import Backups
     from cli.stack import Stack
     from handlers.bot import Bot
     from infra.connection import DatedRequest
@@ -28,11 +30,18 @@ Stage = Annotated[
 ]
 
 
+class Access(Enum):
+    READ = auto()
+    CHANGE = auto()
+    CREATE = auto()
+
+
 class Target(NamedTuple):
     name: str
     store: OperatorsStore
     wakeups: WakeupQueue
     stack: "Stack | None" = None
+    backups: "Backups | None" = None
     is_in_use: bool = True
     """Whether a bot may be running on it."""
 
@@ -66,25 +75,50 @@ def uses_aws() -> bool:
 
 
 @contextmanager
-def target_of(stage: str | None, *, creates: bool = False, queues: bool = True) -> Iterator[Target]:
+def target_of(stage: str | None, access: Access = Access.CHANGE) -> Iterator[Target]:
+    """An operator's mistake ends the program."""
+    with plain_errors(), opened(stage, access) as target:
+        yield target
+
+
+@contextmanager
+def opened(stage: str | None, access: Access) -> Iterator[Target]:
+    from cli.backups import Backups, back_up_before_upgrade
+    from handlers.stored.kinds import formats_checksum
     from infra.logs import configure_logs
     from infra.sqlite import SqliteQueue, SqliteStore
 
-    with plain_errors():
-        load_environment()
-        configure_logs(json=False)
-        if stage or uses_aws():
-            yield _on_aws(stage, queues=queues)
-            return
-        if not (path := database_path()).exists() and not creates:
-            raise SettingError(
-                f"There is no database at {path}. Set SIXTAKES_DB, or add --stage prod."
-            )
-        with closing(SqliteStore(path)) as store:
-            yield Target(str(path), store, SqliteQueue(store), is_in_use=is_running(path))
+    load_environment()
+    configure_logs(json=False)
+    if stage or uses_aws():
+        target = _on_aws(stage, access)
+        if target.stack and target.stack.outputs.get("Formats") != str(formats_checksum()):
+            _refuse_changes(access, "Deploy this one")
+        yield target
+        return
+    if not (path := database_path()).exists() and access is not Access.CREATE:
+        raise SettingError(f"There is no database at {path}. Set SIXTAKES_DB, or add --stage prod.")
+    with closing(SqliteStore(path)) as store:
+        if (is_in_use := is_running(path)) and store.formats != formats_checksum():
+            _refuse_changes(access, "Restart it with this one")
+        if access is not Access.READ:
+            asyncio.run(back_up_before_upgrade(path, store))
+        yield Target(
+            str(path), store, SqliteQueue(store), None, Backups.of_database(path), is_in_use
+        )
 
 
-def _on_aws(stage: str | None, *, queues: bool) -> Target:
+def _refuse_changes(access: Access, remedy: str) -> None:
+    """Whatever this release wrote, the other could not read."""
+    if access is not Access.READ:
+        raise SettingError(
+            f"The bot runs a release with other stored formats. {remedy}, or use that release's "
+            "command."
+        )
+
+
+def _on_aws(stage: str | None, access: Access) -> Target:
+    from cli.backups import Backups
     from cli.stack import Stack, stack_region
     from infra.aws import PATIENT
     from infra.dynamodb import DynamoStore
@@ -94,10 +128,10 @@ def _on_aws(stage: str | None, *, queues: bool) -> Target:
     if stage is None:
         store = DynamoStore.from_environment(PATIENT)
         # A table that was restored from a backup has no queue.
-        queue = SqsQueue.from_environment(PATIENT) if queues else SqsQueue("")
+        queue = SqsQueue("") if access is Access.READ else SqsQueue.from_environment(PATIENT)
         return Target(f"the table {setting('SIXTAKES_TABLE')}", store, queue)
     os.environ["AWS_REGION"] = stack_region()
     stack = Stack(f"sixtakes-{stage}")
     stack.require_webhook_url()
     store, queue = DynamoStore(stack.table, PATIENT), SqsQueue(stack.outputs["QueueUrl"], PATIENT)
-    return Target(f"the table {stack.table}", store, queue, stack)
+    return Target(f"the table {stack.table}", store, queue, stack, Backups.of_stack(stack.name))

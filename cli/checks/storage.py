@@ -3,12 +3,20 @@
 import asyncio
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from cli.backups import REFRESHED_EVERY, Backups, age_of, check_not_lost
+from cli.backups import (
+    LOOKS_EVERY,
+    REFRESHED_EVERY,
+    Backups,
+    age_of,
+    check_not_lost,
+    is_worth_a_backup,
+)
 from cli.environment import database_path
 from cli.finding import Finding, fault
 from cli.health import is_running
@@ -19,21 +27,25 @@ from infra.sqlite import SqliteStore
 from infra.store import Store, StoreUnavailable
 from infra.variables import required
 
+# Seconds. Someone may have only just written to a new bot.
+FOR_A_FIRST_BACKUP = 2 * LOOKS_EVERY
+
 
 def check_database() -> Iterator[Finding]:
     path = database_path()
-    check_not_lost(path)
     if path.exists() and not _may_write(path):
         yield fault(
             f"{path} or its folder is read-only.",
             "Run this as the bot's user, let this one write both, or set SIXTAKES_DB.",
         )
         return
+    check_not_lost(path)
     if path.exists():
         with closing(SqliteStore(path)) as store:
             yield from _closure(store)
+            are_daily = is_running(path) and is_worth_a_backup(store)
         yield Finding(f"`sixtakes run` keeps its games in {path}.")
-        yield from check_backups(Backups.of_database(path), are_daily=is_running(path))
+        yield from check_backups(Backups.of_database(path), are_daily=are_daily)
         return
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if folder.is_dir() and os.access(folder, os.W_OK):
@@ -55,13 +67,18 @@ def _may_write(database: Path) -> bool:
 
 
 def check_backups(backups: Backups, *, are_daily: bool) -> Iterator[Finding]:
+    look_why = "The bot should make one every hour. Read its log for why it cannot."
+    patient_until = time.monotonic() + are_daily * FOR_A_FIRST_BACKUP
+    while not backups.files and time.monotonic() < patient_until:
+        time.sleep(0.2)
     if not backups.files:
-        yield Finding(f"There is no backup in {backups.folder} yet.")
+        text = f"There is no backup in {backups.folder} yet."
+        yield fault(text, look_why) if are_daily else Finding(text)
         return
     age = age_of(newest := backups.files[-1])
     text = f"The newest backup is {timedelta(seconds=round(age))} old: {newest}"
     if are_daily and age > 3 * REFRESHED_EVERY:
-        yield fault(text, "The bot should make one every hour. Read its log for why it cannot.")
+        yield fault(text, look_why)
     else:
         yield Finding(text)
     if not are_daily and backups.overdue:

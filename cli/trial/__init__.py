@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from cli.checks.reach import how_to_be_operator
 from cli.finding import Finding, fault
-from cli.target import Target, target_of
+from cli.target import Access, Target, opened
 from cli.trial import calls, ways_back
 from cli.trial.recorder import Recorder
 from cli.trial.step import Failed, NotTried, Step, Trial
@@ -22,7 +22,7 @@ LONGEST_WAIT = 60
 
 
 def try_live(stage: str | None) -> Iterator[Finding]:
-    with target_of(stage) as target, asyncio.Runner() as runner:
+    with opened(stage, Access.CHANGE) as target, asyncio.Runner() as runner:
         logging.disable(logging.ERROR)  # Each line says what the log would.
         findings = _findings(target)
 

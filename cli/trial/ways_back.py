@@ -96,11 +96,18 @@ async def tap(trial: Trial) -> None:
     )
     noted = await _awaited(trial, lambda noted: noted.tap_answered is not None, FOR_THE_TAP)
     trial.kept["tap"] = bool(noted.tap_answered)
+    trial.kept["operator"] = noted.knows_operator
 
 
 async def answer_to_the_tap(trial: Trial) -> None:
     if not trial.needs("tap"):
         raise Failed("Telegram refused the bot's answerCallbackQuery")
+
+
+async def operator_is_known(trial: Trial) -> None:
+    trial.needs("tap")
+    if not trial.kept["operator"]:
+        raise Failed("it has another SIXTAKES_OPERATOR, or none")
 
 
 STEPS = (
@@ -109,4 +116,5 @@ STEPS = (
     Step("The live table's socket", socket, "Read the live function's log, and deploy again."),
     Step("A tap on its way back", tap, f"If you did tap it: {_READ_THE_LOG}"),
     Step("The answer to the tap", answer_to_the_tap, "Read the bot's log. It may have been slow."),
+    Step("The running bot's operator", operator_is_known, "Restart it, or deploy again."),
 )

@@ -13,11 +13,12 @@ class Told(Struct, frozen=True, array_like=True):
 
     alerts: dict[int, int] = {}
     """By a checksum of each kind: when."""
-    feedback: tuple[int, ...] = ()
+    feedback: tuple[tuple[int, int], ...] = ()
+    """A hash of each sender's id, and when. Their profile will not do, since /forget clears it."""
 
     def lately(self, now: int) -> "Told":
         alerts = {kind: at for kind, at in self.alerts.items() if now < at + DAY}
-        return Told(alerts, tuple(at for at in self.feedback if now < at + DAY))
+        return Told(alerts, tuple((who, at) for who, at in self.feedback if now < at + DAY))
 
 
 class Checkup(Struct, frozen=True, array_like=True):
@@ -27,6 +28,7 @@ class Checkup(Struct, frozen=True, array_like=True):
     was_woken: bool = False
     tap_answered: bool | None = None
     """None until the tap has come."""
+    knows_operator: bool = False
 
 
 TOLD = Repository("bot", "told", Told, lasts=lambda _: DAY)

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from handlers.stored.kinds import formats_checksum
 from infra.sqlite import SqliteStore
 from playground.telegram.http import serving
 from tests.aws import moto_environment  # noqa: F401
@@ -19,6 +20,7 @@ def live(machine):  # noqa: F811
         closing(SqliteStore("games.sqlite3")) as store,
         World(store=store, rate_limits=False) as world,
     ):
+        store.formats = formats_checksum()
         world.now, world.pace = time.time() - 30, 0
         with serving(world.telegram) as api_url:
             os.environ.update(TELEGRAM_BOT_TOKEN=world.telegram.token, TELEGRAM_API_URL=api_url)

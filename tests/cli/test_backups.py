@@ -6,12 +6,15 @@ import time
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from cli import export_file
-from cli.backups import Backups, back_up, back_up_before_upgrade
+from cli.backups import Backups, back_up, back_up_before_upgrade, stop_if_lost
+from cli.checks import storage
 from cli.export_file import items_of
 from handlers.stored.kinds import value_of
 from handlers.stored.repository import DAY
+from infra.variables import SettingError
 from tests.cli.machine import sixtakes
 
 DATABASE = Path("games.sqlite3")
@@ -23,6 +26,12 @@ def aged(file, days):
     older = file.rename(file.with_stem(f"{file.stem}-{days}"))
     os.utime(older, (then, then))
     return older
+
+
+def before_upgrade(live):
+    live.store.formats = 0
+    asyncio.run(back_up_before_upgrade(DATABASE, live.store))
+    return BACKUPS.files[-1]
 
 
 def all_in(file):
@@ -37,11 +46,9 @@ def test_an_erasure_reaches_every_backup_and_leaves_the_others_whole(live):
     alice.says("/new easy")
     back_up(DATABASE)
     older = aged(BACKUPS.files[0], days=2)
-    upgrade = asyncio.run(back_up_before_upgrade(DATABASE, live.store))
-    assert (
-        "Alice" in all_in(older)
-        and asyncio.run(back_up_before_upgrade(DATABASE, live.store)) is None
-    )
+    upgrade = before_upgrade(live)
+    asyncio.run(back_up_before_upgrade(DATABASE, live.store))
+    assert "Alice" in all_in(older) and BACKUPS.files == [older, upgrade]
     alice.says("/forget yes")
     back_up(DATABASE)
     assert BACKUPS.files[0] == older and len(BACKUPS.files) == 3
@@ -58,7 +65,7 @@ def test_backups_and_what_they_hold_are_kept_only_for_their_time(live, monkeypat
     for days in (8, 6):
         back_up(DATABASE)
         kept[days] = aged(BACKUPS.files[-1], days)
-    upgrade = aged(asyncio.run(back_up_before_upgrade(DATABASE, live.store)), days=29)
+    upgrade = aged(before_upgrade(live), days=29)
     back_up(DATABASE)
     assert BACKUPS.files[:2] == [upgrade, kept[6]] and "table#" in all_in(upgrade)
     in_a_month = time.time() + 31 * DAY
@@ -81,3 +88,70 @@ def test_a_failed_export_leaves_no_file_and_spares_the_last(live, monkeypatch, s
     monkeypatch.setattr(f"{export_file.__name__}.{step}", fail)
     assert "No space left" in sixtakes("export", "games.jsonl", status=1)
     assert (sorted(Path().iterdir()), Path("games.jsonl").read_bytes()) == before
+
+
+def test_an_emptied_database_is_as_lost_as_a_missing_one_and_spoils_no_backup(live):
+    live.person("Alice").says("/new easy")
+    back_up(DATABASE)
+    saved = BACKUPS.files[0].read_bytes()
+    with live.store.connection(AssertionError) as db:
+        db.execute("DELETE FROM items")
+    back_up(DATABASE)
+    assert BACKUPS.files[0].read_bytes() == saved
+    for command in ("run", "doctor"):
+        assert f"sixtakes import {BACKUPS.files[0]}" in sixtakes(command, status=1)
+
+
+def test_a_bot_whose_file_is_deleted_saves_its_games_and_stops(live):
+    async def lose_it():
+        watching = asyncio.create_task(stop_if_lost(DATABASE, live.store, live.bot))
+        await asyncio.sleep(0)
+        for ending in ("", "-wal", "-shm"):
+            await asyncio.to_thread(Path(f"{DATABASE}{ending}").unlink)
+        await watching
+
+    live.person("Alice").says("/new easy")
+    with pytest.raises(SettingError, match=r"sixtakes import \S+ --force"):
+        asyncio.run(lose_it())
+    assert "table#" in all_in(BACKUPS.files[0])
+
+
+def test_a_damaged_database_leads_to_its_backup(live, monkeypatch):
+    Path("other.sqlite3").write_text("not a database " * 99)
+    monkeypatch.setenv("SIXTAKES_DB", "other.sqlite3")
+    assert "names the backup to restore" in sixtakes("doctor", status=1)
+
+
+def test_a_new_release_writes_nothing_beside_an_old_bot_or_before_a_backup(live):
+    live.person("Alice").says("/invite")
+    live.store.formats, before = 0, live.all_stored()
+    with FileLock(f"{DATABASE}.lock"):
+        assert "Restart it with this one" in sixtakes("admin", "maintenance", "on", status=1)
+        sixtakes("admin", "tables")
+        sixtakes("export", "games.jsonl")
+    assert live.all_stored() == before and not BACKUPS.files
+    sixtakes("admin", "maintenance", "on")
+    assert all_in(BACKUPS.files[0]) == all_in(Path("games.jsonl"))
+
+
+def test_admin_forget_reaches_the_backups_of_a_stopped_bot(live):
+    (alice := live.person("Alice")).says("/new easy")
+    back_up(DATABASE)
+    sixtakes("admin", "forget", alice.id)
+    assert str(alice.id) not in all_in(BACKUPS.files[0])
+
+
+def test_a_backup_that_cannot_be_read_is_left_alone(live):
+    live.person("Alice").says("/new easy")
+    back_up(DATABASE)
+    BACKUPS.files[0].write_text("of a later release")
+    unread = aged(BACKUPS.files[0], days=1)
+    back_up(DATABASE)
+    assert unread.read_text() == "of a later release"
+
+
+def test_the_doctor_faults_a_running_bot_that_makes_no_backup(live, monkeypatch):
+    monkeypatch.setattr(storage, "FOR_A_FIRST_BACKUP", 0)
+    live.person("Alice").says("/new easy")
+    with FileLock(f"{DATABASE}.lock"):
+        assert "FAULT There is no backup" in sixtakes("doctor", status=1)

@@ -8,6 +8,7 @@ import re
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ import telegram
 from filelock import FileLock
 from websockets.sync.server import serve
 
+from cli.backups import back_up
 from cli.trial import ways_back
 from handlers.chat.menus import publish_menus
 from infra.sqlite import SqliteStore
@@ -45,10 +47,17 @@ class Clinic:
         self.world, self.olga = world, world.person("Olga")
         self.serves_wakeups = self.taps = True
         os.environ["SIXTAKES_OPERATOR"] = str(self.olga.id)
+        self.runs_with(operator=self.olga.id)
         world.now = time.time()
         world.run(publish_menus(world.bot.telegram.client, world.bot.settings))
 
+    def runs_with(self, **settings):
+        self.world.bot = replace(
+            self.world.bot, settings=replace(self.world.bot.settings, **settings)
+        )
+
     def doctor(self, status):
+        back_up(Path("games.sqlite3"))
         done = threading.Event()
         (serving := threading.Thread(target=self._serve, args=(done,))).start()
         try:
@@ -171,6 +180,16 @@ def test_each_broken_way_back_is_named_alone(clinic, monkeypatch):
     monkeypatch.delenv("SIXTAKES_SOCKET_URL")
     monkeypatch.setattr(SqliteStore, "write", refuse)
     assert faults_in(clinic.doctor(status=1)) == ["A transaction in the store"]
+
+
+def test_a_bot_that_was_not_restarted_with_its_operator_is_named(clinic):
+    clinic.runs_with(operator=0)
+    assert faults_in(clinic.doctor(status=1)) == ["The running bot's operator"]
+
+
+def test_with_no_database_it_still_reports(clinic, monkeypatch):
+    monkeypatch.setenv("SIXTAKES_DB", "elsewhere.sqlite3")
+    assert "For a bug report" in sixtakes("doctor", "--live", status=1)
 
 
 def test_with_no_operator_it_says_how_to_become_one(clinic):

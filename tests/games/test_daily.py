@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import Counter
 
 import pytest
 from msgspec import msgpack
@@ -9,6 +10,7 @@ from msgspec import msgpack
 from engine.daily import deal_of, par_of
 from engine.round import as_dealt
 from handlers.stored.daily import MOST_RANKED, SECRET, Day, Ranking
+from handlers.stored.days import shard_name
 from handlers.stored.repository import DAY
 from handlers.stored.stored_table import TABLES
 from handlers.venues import TableKey
@@ -195,6 +197,14 @@ def test_no_item_grows_with_the_players():
     shard = Day(dict.fromkeys(range(100), 100_000), played, 9)
     assert len(ranking.ducks) == MOST_RANKED and set(ranking.ducks.values()) == {0}
     assert all(len(zlib.compress(msgpack.encode(item))) < 1024 for item in (ranking, shard))
+
+
+def test_a_hundred_thousand_players_spread_their_writes():
+    """DynamoDB takes 500 transactional writes a second to one key."""
+    keys = (str(TableKey.daily(5_000_000_000 + 7 * person)) for person in range(100_000))
+    writes = Counter(shard_name(1, key) for key in keys)
+    even_if_all_finish_in_a_minute = max(writes.values()) / 60
+    assert even_if_all_finish_in_a_minute < 500 / 4
 
 
 def test_at_the_live_table():

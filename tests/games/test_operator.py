@@ -64,9 +64,25 @@ def test_feedback_is_limited_in_length_and_rate(world, olga):
     for number in range(7):
         bob.says(f"/feedback number {number}")
     assert len(olga.messages[1:]) == 5 and "no more feedback today" in bob.last_text
+    for text in ("/forget yes", "/feedback", "/feedback and one more"):
+        bob.says(text)
+    assert "no more feedback today" in bob.last_text
     world.wait(DAY)
     bob.says("/feedback again")
     assert len(olga.messages[1:]) == 6
+
+
+@pytest.mark.parametrize("text", ['"/learn" teaches it', "/hand shows your cards"])
+def test_a_command_inside_feedback_or_its_answer_is_passed_on_whole(world, olga, text):
+    bob = world.person("Bob")
+    bob.says("/feedback")
+    bob.says(f"/feedback {text}")
+    passed, letters = olga.last_message, text.strip('"/')
+    olga.says(text, reply_to=passed)
+    assert letters in visible(passed.text) and letters in visible(bob.last_text)
+    bob.does("block")
+    olga.says("Hello?", reply_to=passed)
+    assert "may have blocked me" in olga.last_text
 
 
 def test_only_the_operators_reply_to_real_feedback_is_an_answer(world, olga):

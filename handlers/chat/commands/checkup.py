@@ -14,4 +14,5 @@ async def checkup(request: Request) -> None:
             await request.bot.telegram.answer(request.tap.id, "Thank you.", alert=False, url=None)
         except CallFailed:
             is_answered = False
-        await note_in_checkup(request.bot, token, tap_answered=is_answered)
+        is_known = request.sender.id == request.bot.settings.operator
+        await note_in_checkup(request.bot, token, tap_answered=is_answered, knows_operator=is_known)

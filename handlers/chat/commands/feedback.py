@@ -6,20 +6,21 @@ from msgspec.structs import replace
 
 from handlers.chat.earlier_message import earlier_words
 from handlers.chat.parse import typed
+from handlers.chat.parse.typed import LONGEST_INPUT
 from handlers.chat.replies import EarlyReply, Manner, Reply, voice_for
 from handlers.chat.request import Request
 from handlers.chat.yes_or_no import remember
 from handlers.messages import feedback as words
 from handlers.messages.buttons import ButtonData, Label
 from handlers.messages.speech.voice import Voice, lines
-from handlers.stored.controls import EVERYWHERE
+from handlers.stored.controls import EVERYWHERE, block_mark
 from handlers.stored.once import remembering, took_effect
 from handlers.stored.operator import TOLD, Told
 from handlers.stored.profile import Profile
 from handlers.stored.repository import DAY
 from handlers.tables.seats.admission import check_admission
 from handlers.venues import TableKey
-from infra.faults import CallFailed
+from infra.faults import CallFailed, Fault
 from infra.telegram import Address
 
 # In a day.
@@ -65,13 +66,16 @@ async def report(request: Request) -> Reply:
 
 
 def _text_of(message: str, voice: Voice) -> str:
-    text = re.sub(r"^\W*/start\b.*|^\W*/\S+", "", message, flags=re.DOTALL).strip()
-    if len(text) > words.LONGEST_FEEDBACK:
+    """Without the command that brought it. Any other is part of what they say."""
+    read = typed.read(message[:LONGEST_INPUT])
+    if read and read.is_slashed and read.command in ("feedback", "start"):
+        message = re.sub(r"^\W*/\S+", "", message) if read.command == "feedback" else ""
+    if len(message.strip()) > words.LONGEST_FEEDBACK:
         most = words.LONGEST_FEEDBACK
         raise EarlyReply(
             voice, voice.t("That is too long to send. The most is {most} characters.", most=most)
         )
-    return words.as_one_paragraph(text)
+    return words.as_one_paragraph(message.strip())
 
 
 async def _check_rate(request: Request, voice: Voice, message: int | None = None) -> None:
@@ -79,7 +83,8 @@ async def _check_rate(request: Request, voice: Voice, message: int | None = None
     if (message or request.message_id) in sent:
         raise EarlyReply(voice, voice.t("I have already sent that."))
     from_all = (await TOLD.get(bot, EVERYWHERE)).lately(bot.now()).feedback
-    if len(sent) >= MOST_FROM_ONE or len(from_all) >= MOST_FROM_ALL:
+    from_them = [who for who, _ in from_all if who == block_mark(request.sender.id)]
+    if len(from_them) >= MOST_FROM_ONE or len(from_all) >= MOST_FROM_ALL:
         raise EarlyReply(voice, voice.t("I can take no more feedback today. Please try tomorrow."))
 
 
@@ -92,7 +97,8 @@ async def _pass_on(request: Request, voice: Voice, text: str, message: int) -> R
         return Reply(voice, voice.t("I could not pass that on. Please try again later."))
 
     def count(told: Told) -> Told:
-        return replace(told.lately(now), feedback=(*told.lately(now).feedback, now))
+        told = told.lately(now)
+        return replace(told, feedback=(*told.feedback, (block_mark(sender.id), now)))
 
     await request.lookups.update_profile(
         lambda old: replace(
@@ -120,7 +126,9 @@ async def answer(request: Request) -> Reply | None:
     try:
         said = words.answer_message(Voice(bot.telegram.username, language), text)
         await bot.telegram.send(Address(player), said)
-    except CallFailed:
+    except CallFailed as failure:
+        if failure.fault is Fault.CHAT_GONE:
+            return Reply(voice, voice.t("I cannot reach them. They may have blocked me."))
         return Reply(voice, voice.t("I could not pass that on. Please try again later."))
     await request.lookups.update_profile(
         lambda old: replace(old, updates=remembering(old.updates, request.id))

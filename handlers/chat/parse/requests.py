@@ -53,7 +53,7 @@ def from_message(bot: Bot, request_id: RequestId, message: telegram.Message) -> 
         return None  # A service message.
     is_operators = to_us and request.address.chat == bot.settings.operator
     asker = sender_in(replied.text or "") if replied and is_operators else None
-    if asker and not (read and read.is_slashed):
+    if asker:
         return replace(request, command=ANSWER, answers=asker, words=words_of(message))
     command, argument = (read.command, read.argument) if read else (NOT_UNDERSTOOD, "")
     mentions = (e.user for e in (*message.entities, *message.caption_entities) if e.user)
