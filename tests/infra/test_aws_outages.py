@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from cli.target import target_of
-from handlers import webhook
+from handlers import on_lambda, webhook
 from infra import aws
 from infra.dynamodb import DynamoStore
 from infra.sqs import SqsQueue
@@ -100,7 +100,7 @@ def test_the_webhook_asks_for_a_pick_again_and_it_then_counts(world, monkeypatch
     event = function_url_event(update, world.bot.settings.webhook_secret)
     with aws_that(outage, monkeypatch):
         bot = replace(world.bot, store=DynamoStore("games", BRIEF))
-        monkeypatch.setattr(webhook, "process", lambda: (bot, world))
+        monkeypatch.setattr(on_lambda, "process", lambda: (bot, world))
         assert webhook.handler(event, None) == {"statusCode": 503}
     before = alice.transcript
     world.post([update])

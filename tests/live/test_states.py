@@ -20,13 +20,15 @@ def shown(page, language, theme):
     """One after another in the same page, since loading axe-core takes longer than running it."""
     page.emulate_media(reduced_motion="reduce")
     stage = Stage(page, states(language)["lobby-four"].frame, language=language, theme=theme)
-    for number, (name, state) in enumerate(states(language).items(), 1):
+    # A page that has been turned away takes no more frames.
+    in_order = sorted(states(language).items(), key=lambda it: it[0] == "turned-away")
+    for number, (name, state) in enumerate(in_order, 1):
         frame = json.loads(state.frame) | {"version": 1000 * number, "title": name, "confirm": 0}
         for news in frame.get("news", ()):
             news["number"] += 1000 * number
         page.evaluate("document.querySelector('#close').click()")
         stage.sends(frame)
-        page.locator(f"#title:text-is('{name}'), #retry:visible").wait_for()
+        page.locator("#retry" if name == "turned-away" else f"#title:text-is('{name}')").wait_for()
         for selector in state.taps:
             page.locator(selector).dispatch_event("click")
         yield name

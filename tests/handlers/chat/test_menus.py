@@ -154,6 +154,7 @@ def test_the_wakeup_function_starts_without_the_commands():
     assert subprocess.check_output([sys.executable, "-c", script], env=environment) == b"False\n"
 
 
+@pytest.mark.parametrize("bot_settings", [{"operator": 1}])
 def test_help_lists_every_command_that_has_a_summary(world):
     alice, voice = world.person("Alice"), Voice("SixTakesBot")
     for section in ("playing", "group", "host", "options", "settings"):
