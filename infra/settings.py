@@ -97,8 +97,8 @@ def allowed_chats() -> frozenset[int]:
 def operator() -> int:
     if not re.fullmatch(r"\d{0,16}", given := setting("SIXTAKES_OPERATOR")):
         raise SettingError(
-            f"SIXTAKES_OPERATOR is {given!r}, which is not a person's id. That is a number, and "
-            "not a name. Unset it, start the bot, and send it /feedback, which tells you yours."
+            f"SIXTAKES_OPERATOR is {given!r}, which is not a person's id. An id is plain "
+            "digits. Unset it, start the bot, and send it /feedback, which tells you yours."
         )
     return int(given or 0)
 

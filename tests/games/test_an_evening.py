@@ -174,6 +174,16 @@ def test_a_latecomer_who_is_forgotten_is_not_dealt_in(world, people):
     assert len(group.stage.seats) == 2 and str(celia.id) not in repr(world.stored(group))
 
 
+def test_someone_erased_in_mid_game_comes_late_as_a_new_person(world, people):
+    alice, bob, celia = people
+    group = world.game(*people, options="limit=200")
+    for text, chat in (("/forget yes", None), ("/start", None), ("/join now", group)):
+        celia.says(text, chat)
+    to_round(world, group, 2, alice, bob)
+    assert len(group.stage.seats) == 4 and len(celia.choices) == 10
+    assert totals(group)[celia.id] == max(totals(group)[person.id] for person in (alice, bob))
+
+
 def test_a_leave_can_be_undone_only_in_its_round(world, people):
     alice, bob, celia = people
     group = world.game(*people, options="limit=200")

@@ -119,7 +119,7 @@ def test_with_failed_sends_taken_for_sent(monkeypatch):
 
     tell = line.Line.tell
     monkeypatch.setattr(line.Line, "tell", carelessly)
-    catches("heard .* before", with_much("Telegram 5xx", 0.08))
+    catches("heard .* before", with_much("Telegram 5xx", 0.08), likeliest=23)
 
 
 def test_with_an_unknown_refusal_taken_for_a_malformed_message(monkeypatch):
@@ -177,7 +177,7 @@ def test_with_time_that_starts_before_the_question_arrives(monkeypatch, steer):
 def test_without_time_for_the_standings(monkeypatch, steer):
     monkeypatch.setattr(state, "TIME_FOR_STANDINGS", 0)
     steer(options="rounds=3 timer=5", pace=3, mischief=0)
-    catches("missed a question after only", likeliest=9)
+    catches("missed a question after only", likeliest=4)
 
 
 def test_without_patience_for_someone_out_of_reach(monkeypatch, steer):
@@ -198,7 +198,7 @@ def test_without_asking_whether_moves_are_waiting(monkeypatch, steer):
 
     monkeypatch.setattr("handlers.bot._webhook_trouble", no_trouble)
     steer(options="rounds=1 timer=5", pace=2, storm=80, faults={"crash": 0.1})
-    catches(r"timed out while update \d+ was waiting", likeliest=13)
+    catches(r"timed out while update \d+ was waiting", likeliest=6)
 
 
 def test_with_a_host_clock_that_is_always_believed(monkeypatch, steer):
@@ -234,7 +234,7 @@ def test_with_a_part_that_forgets_what_it_has_obeyed(monkeypatch):
     catches(
         "dealt twice|was undone|does not hold|rows are",
         lambda p: "tables=auto" in p.tables[0].options,
-        likeliest=2,
+        likeliest=111,
     )
 
 
@@ -327,7 +327,7 @@ def test_without_the_duplicate_check_for_a_pages_moves(monkeypatch, at_pages):
     monkeypatch.setattr(protocol, "read", without_id)
     deaths = {"socket died silently": 0.15}
     at_pages(page_mischief.moves_in_both_places, options="rounds=1 timer=90", faults=deaths)
-    catches(r"message \d+ took effect twice", likeliest=173)
+    catches(r"message \d+ took effect twice", likeliest=276)
 
 
 def test_with_a_pick_shown_before_it_is_stored(monkeypatch, at_pages):

@@ -113,7 +113,12 @@ def comes_late(circle, _):
         circle.group.members.add(person.id)
     elif circle.plan.place == "invite" and cast.links:
         cast.says(person, "/start " + cast.links[-1].removeprefix("?start="))
-    cast.later(cast.rng.uniform(0, 3), circle.commands, person, "/join now")
+
+    def asks():
+        # Once erased they could have a second seat in one game, which the model cannot tell apart.
+        circle.commands(person, "/join" if person.id in cast.forgotten else "/join now")
+
+    cast.later(cast.rng.uniform(0, 3), asks)
 
 
 def asks_to_finish(circle, _):

@@ -95,9 +95,6 @@ class Page:
             self._drop()
             self._waiting.clear()
             self.view, self.is_open, self.is_shut = None, False, True
-        elif kind == "moved" and frame["table"] == "practice":
-            self.hides()  # A review is no table, and the model knows nothing of it.
-            self.is_shut = True
         elif kind == "moved":
             self._send({"kind": "hidden"}, "moves to another table")
             self._waiting.clear()
@@ -177,6 +174,9 @@ class Page:
         self._send({"kind": "look"}, "tries a quiet socket", expects_answer=True)
 
     def _connect(self):
+        if self._table == "practice":  # A review is no table, and the model knows nothing of it.
+            self.is_open, self.is_shut = False, True
+            return
         self.socket = self._visitors.connect(self)
         hello = {"kind": "hello", "is_deliberate": self._is_deliberate}
         self._send(hello, f"says hello on {self.socket.name}", expects_answer=True)

@@ -27,6 +27,9 @@ class Listener:
     def owed(self):
         return [debt.outcome for debt in self._owed]
 
+    def is_excused(self, outcome):
+        return all(debt.excused for debt in self._owed if debt.outcome == outcome)
+
     def owe(self, outcome, now, *, excused):
         self._owed.append(Debt(outcome, now, excused))
 

@@ -218,7 +218,9 @@ class PageAudit:
             return [t for t in turns if play in [(c, row - 1, n) for c, _, row, n in t[1:]]][:1]
         # Someone who holds no hand hears only who took ducks, and sees the rest.
         taken = english.ducks_taken(text)
-        return [t for t in turns[:1] if taken == [ducks for *_, ducks in t[1:] if ducks]]
+        # Turns from while they had blocked the bot may never come.
+        due = [t for t in turns if not self._audit.listeners[person.id].is_excused(t)][:1]
+        return [t for t in (*due, *turns[:1]) if taken == [n for *_, n in t[1:] if n]][:1]
 
     def check_chat_is_spared(self, chat, outcome):
         """Someone whose page works gets only the game's result in their chat."""

@@ -91,7 +91,13 @@ class Router:
                 self.audits[table_of(button)].on_button(chat, button)
         for audit, outcome in self.on_text(chat, text, suspects):
             if message.edit_date is None:
-                audit.on_told(chat, outcome)
+                # A part's result is true of its whole too, but is owed to a player by the part.
+                parts = () if chat == TABLE_CHAT else self._parts_of(audit).values()
+                owing = (
+                    p for p in parts if chat in p.listeners and outcome in p.listeners[chat].owed
+                )
+                for each in (audit, *owing):
+                    each.on_told(chat, outcome)
 
     def on_push(self, socket, frame, encoded):
         person = socket.person
