@@ -72,7 +72,7 @@ def test_feedback_is_limited_in_length_and_rate(world, olga):
     assert len(olga.messages[1:]) == 6
 
 
-@pytest.mark.parametrize("text", ['"/learn" teaches it', "/hand shows your cards"])
+@pytest.mark.parametrize("text", ['"/learn" teaches it', "/start shows the welcome"])
 def test_a_command_inside_feedback_or_its_answer_is_passed_on_whole(world, olga, text):
     bob = world.person("Bob")
     bob.says("/feedback")

@@ -70,6 +70,10 @@ def _text_of(message: str, voice: Voice) -> str:
     read = typed.read(message[:LONGEST_INPUT])
     if read and read.is_slashed and read.command in ("feedback", "start"):
         message = re.sub(r"^\W*/\S+", "", message) if read.command == "feedback" else ""
+    return _to_pass_on(message, voice)
+
+
+def _to_pass_on(message: str, voice: Voice) -> str:
     if len(message.strip()) > words.LONGEST_FEEDBACK:
         most = words.LONGEST_FEEDBACK
         raise EarlyReply(
@@ -121,7 +125,7 @@ async def answer(request: Request) -> Reply | None:
     ):
         return None
     player, language = request.answers
-    if not (text := _text_of(request.words.text, voice)):
+    if not (text := _to_pass_on(request.words.text, voice)):
         return Reply(voice, voice.t("I can pass on only text."))
     try:
         said = words.answer_message(Voice(bot.telegram.username, language), text)

@@ -109,8 +109,8 @@ def _policy(voice: Voice) -> str:
             bold(t("What I store, why, and for how long")),
             t(
                 "To run a game: your Telegram id, name, language and cards, "
-                "until 30 days after the table's last use. A paused game stays in use "
-                "for 90 days."
+                "until 30 days after the table's last use. "
+                "A paused game stays in use for 90 days."
             ),
             t("For your settings and /notify: what you have chosen, until you erase it."),
             t("For /stats, /top and seasons: your name and results, until you erase them."),
