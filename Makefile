@@ -13,7 +13,7 @@ play: .venv/has-bot  ## The playground: the real bot in a browser
 run: .venv/has-bot  ## The bot on real Telegram, by long polling
 	$(BIN)/sixtakes run
 
-# One worker more than CI's two cores, since many tests wait on real timers.
+# More workers than CI's two cores, since many tests wait on real timers.
 test: check deploy-tools check-page  ## All that CI checks
 	$(BIN)/pytest -n 4 --dist loadgroup
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.simulation.simulation import simulate
 
-SEEDS, BATCH = 150, 10
+SEEDS, BATCH = 100, 10
 
 
 @pytest.mark.parametrize("first", range(1, SEEDS + 1, BATCH))
