@@ -51,7 +51,8 @@ def _draw_step(picture: Image.Image, x: float, place: int, ducks: int) -> None:
 
 @lru_cache(maxsize=1)
 def _backdrop() -> Image.Image:
-    pen, (x, y) = Pen((WIDTH, HEIGHT)), (WIDTH / 2, 250)
+    """Drawn small and enlarged, since a pen's sheet at full size would take 40 MB."""
+    pen, (x, y) = Pen((WIDTH // 3, HEIGHT // 3), 1 / 3), (WIDTH / 2, 250)
     for ray in range(RAYS):
         edges = (2 * pi * (ray + part) / RAYS for part in (0, 0.5))
         pen.shape(
@@ -63,7 +64,7 @@ def _backdrop() -> Image.Image:
         end = left + 16 * cos(lean), top + 16 * sin(lean)
         pen.line([(left, top), end], 9, _CONFETTI_COLOURS[number % len(_CONFETTI_COLOURS)])
     picture = Image.new("RGB", (WIDTH, HEIGHT), colours.POND)
-    stamp(picture, pen.sprite(), (WIDTH / 2, HEIGHT / 2))
+    stamp(picture, pen.sprite().resize((WIDTH, HEIGHT)), (WIDTH / 2, HEIGHT / 2))
     return picture
 
 
