@@ -184,3 +184,11 @@ def people_at_pages():
         world.invited(*people)
         people[0].says("/begin")
         yield people, [person.opens_page() for person in people]
+
+
+def test_a_command_that_is_quoted_at_the_start_is_sent_with_the_rest(world):
+    alice, bob = world.people("Alice", "Bob")
+    world.invited(alice, bob)
+    alice.says('"/learn" is worth a try, I think')
+    alice.taps(alice.last_message.labels[0])
+    assert 'learn" is worth a try' in bob.last_text

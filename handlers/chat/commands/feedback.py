@@ -1,12 +1,9 @@
 """/feedback, and the operator's answer to it."""
 
-import re
-
 from msgspec.structs import replace
 
 from handlers.chat.earlier_message import earlier_words
 from handlers.chat.parse import typed
-from handlers.chat.parse.typed import LONGEST_INPUT
 from handlers.chat.replies import EarlyReply, Manner, Reply, voice_for
 from handlers.chat.request import Request
 from handlers.chat.yes_or_no import remember
@@ -67,10 +64,8 @@ async def report(request: Request) -> Reply:
 
 def _text_of(message: str, voice: Voice) -> str:
     """Without the command that brought it. Any other is part of what they say."""
-    read = typed.read(message[:LONGEST_INPUT])
-    if read and read.is_slashed and read.command in ("feedback", "start"):
-        message = re.sub(r"^\W*/\S+", "", message) if read.command == "feedback" else ""
-    return _to_pass_on(message, voice)
+    is_a_link = typed.without_command(message, "start") != message
+    return _to_pass_on("" if is_a_link else typed.without_command(message, "feedback"), voice)
 
 
 def _to_pass_on(message: str, voice: Voice) -> str:

@@ -1,6 +1,5 @@
 """Talking to one's table: a fixed phrase anywhere, and one's own words among friends."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -83,7 +82,7 @@ async def send(request: Request) -> Reply | None:
         raise await _which_friends(request, friends, message)
     table = await _claim(request, friends[(chosen or 1) - 1], message)
     words = await earlier_words(request, voice, message)
-    words = words._replace(text=re.sub(r"^\W*/\S+", "", words.text))
+    words = words._replace(text=typed.without_command(words.text, "say"))
     if flaw := too_long_to_send(voice, words):
         return Reply(voice, flaw)
     if not (words.voice or as_one_line(words.text)):

@@ -76,6 +76,13 @@ def read(text: str) -> Typed | None:
     return Typed(command, number) if command and (number or command != "play") else None
 
 
+def without_command(text: str, command: str) -> str:
+    """The words after this command, as they were typed. Any other command is one of the words."""
+    found = read(text[:LONGEST_INPUT])
+    is_there = found and found.is_slashed and found.command == command
+    return re.sub(r"^\W*/\S+", "", text) if is_there else text
+
+
 def numbers(argument: str) -> list[int]:
     """The argument's whole numbers, or none at all if it holds anything else."""
     words = argument.split()
