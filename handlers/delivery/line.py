@@ -71,7 +71,7 @@ class Line:
 
     async def sweep(self, message_ids: Sequence[int]) -> None:
         """Telegram's limits count sends and edits, and not this."""
-        if self.bot.now() > self.until - CALL_TIMEOUT - TIME_TO_RECORD:
+        if self.bot.now() > self._last_start:
             raise LeaseOver
         await self.bot.telegram.sweep(self._address.chat, message_ids)
 
@@ -81,9 +81,13 @@ class Line:
             await self.send(outgoing.message, outgoing.picture)
         self.receipt.told.update(number for number in outgoing.numbers if number not in but)
 
+    @property
+    def _last_start(self) -> float:
+        return self.until - CALL_TIMEOUT - TIME_TO_RECORD
+
     @asynccontextmanager
     async def _call(self, *, uploads: bool = False) -> AsyncIterator[None]:
-        bot, last_start = self.bot, self.until - CALL_TIMEOUT - TIME_TO_RECORD
+        bot, last_start = self.bot, self._last_start
         try:
             async with asyncio.timeout(last_start + 1 - bot.clock()):
                 await bot.allowance.wait_for_turn(
