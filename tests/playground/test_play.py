@@ -180,7 +180,9 @@ def test_the_live_table_opens_beside_the_chats_and_plays_a_card(playground):
     send(playground, "#group", "/new timer=off")
     button(playground, "Join").wait_for()
     playground.locator(".welcome .play").click()
-    button(private, "Live table").press("Enter")
+    # The message about their seat has the button too.
+    hand = private.locator(".message", has_text="turn 1").last
+    button(hand, "Live table").press("Enter")
     expect(table.locator("#home")).to_be_focused()
     expect_in_sight(private)
     button(playground, "Dark theme").click()
