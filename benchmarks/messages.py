@@ -105,13 +105,14 @@ def _turns_of_four(*, in_group: bool, at_pages: bool) -> list[list[Call]]:
 
         def turn() -> None:
             for person in movers(world, table, people):
-                world.wait(USUAL_TURN / 4)
                 # Its tokens come from the same source as its deals, and pages use more of them.
                 world.bot.rng.seed(rng.random())
                 if at_pages:
                     move_at(pages[person], rng)
                 else:
                     person.moves(rng.choice(sorted(person.choices)))
+                # Last, since a page's move leaves the report to a wake-up, and it is this turn's.
+                world.wait(USUAL_TURN / 4)
 
         return list(_calls_by_turn(world, table, turn))
 
