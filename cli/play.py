@@ -75,7 +75,7 @@ async def serve(listener: socket.socket, on_ready: Callable[[str], None], pace: 
     from handlers.bot import build_bot
     from handlers.chat.menus import publish_menus
     from handlers.languages import catalogue, languages
-    from handlers.wakeup import wake
+    from handlers.purposes import wake
     from handlers.webhook import respond
     from infra.settings import Settings
     from infra.sqlite import SqliteQueue, SqliteStore

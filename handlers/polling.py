@@ -16,9 +16,9 @@ from engine.table.actions import Trouble
 from handlers.bot import Bot
 from handlers.chat.replies import Answer
 from handlers.chat.updates import apologise, handle_update
+from handlers.purposes import wake
 from handlers.stored.gate import StoreClosed, check_open
 from handlers.stored.retry import TryLater
-from handlers.tables.wakeups import wake
 from infra.faults import CallFailed
 from infra.inbox import Inbox, Update
 from infra.sqlite import SqliteQueue

@@ -9,12 +9,10 @@ import msgspec
 from handlers.bot import Bot
 from handlers.delivery.alerts import tell_operator
 from handlers.on_lambda import run
+from handlers.purposes import wake
 from handlers.stored.retry import TryLater
-from handlers.tables.wakeups import wake
 from infra.alerts import URGENT
 from infra.wakeups import Wakeup
-
-__all__ = ["handler", "wake"]
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +38,7 @@ async def _handled(bot: Bot, record: dict[str, Any]) -> bool:
         log.error("A wake-up has failed for a day, and is about to be a dead letter", extra=URGENT)
         await tell_operator(bot)
     try:
-        wakeup = msgspec.json.decode(record["body"], type=Wakeup)
-        if wakeup.menus:
-            # Imported here, since the menus load every command and a table's wake-up needs none.
-            from handlers.chat.menus import resume_menus
-
-            await resume_menus(bot, wakeup.menus)
-        else:
-            await wake(bot, wakeup)
+        await wake(bot, msgspec.json.decode(record["body"], type=Wakeup))
     except TryLater as fault:
         log.warning("Left a wake-up to come again: %s", fault)
     except Exception:

@@ -22,9 +22,9 @@ from msgspec import msgpack
 
 from handlers import webhook
 from handlers.bot import build_bot
+from handlers.purposes import wake
 from handlers.stored.stored_table import TABLES
 from handlers.venues import TableKey
-from handlers.wakeup import wake
 from infra.clock import Clock
 from infra.connection import DatedRequest
 from infra.settings import Settings

@@ -1,4 +1,4 @@
-"""One function for each purpose of a wake-up: timers, a turn to send, a split, the coach."""
+"""One function for each purpose of a table's wake-up: timers, a turn to send, a split, the coach."""
 
 from contextlib import suppress
 from functools import partial
@@ -19,7 +19,6 @@ from handlers.records.daily import result_of
 from handlers.records.results import count_results
 from handlers.records.seasons import crown
 from handlers.stored.controls import CONTROLS, EVERYWHERE
-from handlers.stored.operator import note_in_checkup
 from handlers.stored.retry import identify, persist
 from handlers.stored.stats import CAREERS
 from handlers.stored.stored_table import TABLE_CHAT, TABLES, SeasonOver, SeasonWait, StoredTable
@@ -37,11 +36,8 @@ from infra.wakeups import LONGEST_DELAY, Purpose, Wakeup
 AFTER_THE_RESULT = 2
 
 
-async def wake(bot: Bot, wakeup: Wakeup) -> None:
+async def wake_table(bot: Bot, wakeup: Wakeup) -> None:
     await identify(bot)
-    if wakeup.purpose is Purpose.CHECKUP:
-        await note_in_checkup(bot, wakeup.checkup, was_woken=True)
-        return
     with about_table(wakeup.table):
         await _FOR_PURPOSE[wakeup.purpose](bot, TableKey.parse(wakeup.table), wakeup)
 

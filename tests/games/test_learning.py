@@ -6,7 +6,7 @@ import pytest
 
 from handlers.languages import languages
 from handlers.messages.speech.voice import Voice
-from handlers.wakeup import wake
+from handlers.purposes import wake
 from infra.wakeups import Wakeup
 from tests.pages import PAGE_URL
 from tests.world import World, visible

@@ -3,8 +3,8 @@
 import asyncio
 
 from handlers.delivery import send
+from handlers.purposes import wake
 from handlers.stored.stored_table import MOST_WATCHERS
-from handlers.wakeup import wake
 from tests.games.test_many_players import seated_at
 
 

@@ -12,7 +12,7 @@ MODEL, PLAN = "tests.simulation.model", "tests.simulation.plan"
 HOSTING = (
     "handlers.bot.build_bot",
     "handlers.webhook",
-    "handlers.wakeup.wake",
+    "handlers.purposes.wake",
     "handlers.live.requests.handle_message",
     "handlers.stored.retry.TryLater",
     "infra",

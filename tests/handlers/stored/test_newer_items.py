@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from handlers.purposes import wake
 from handlers.stored.repository import NewerFormat
 from handlers.stored.stats import CAREERS
-from handlers.wakeup import wake
 from infra.store import Item
 from infra.wakeups import Wakeup
 from tests.handlers.stored.test_formats import KINDS

@@ -9,8 +9,8 @@ from random import Random
 from handlers import webhook
 from handlers.bot import build_bot
 from handlers.live.requests import handle_message
+from handlers.purposes import wake
 from handlers.stored.retry import TryLater
-from handlers.wakeup import wake
 from infra.clock import Clock
 from infra.settings import Settings
 from infra.wakeups import LONGEST_DELAY, QueueUnavailable
