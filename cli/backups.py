@@ -7,7 +7,7 @@ them can stand in for a store that is lost, along with its list of erasures.
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,8 +15,7 @@ from typing import NamedTuple, Self
 
 from cli.export_file import export_store, items_of, rewrite
 from cli.jsonlines import UnreadableInput
-from handlers.bot import Bot, build_bot
-from handlers.delivery.alerts import tell_operator
+from handlers.bot import silent_bot
 from handlers.operating.archive import BadArchive
 from handlers.operating.closure import closure_of
 from handlers.operating.restore import contents_of
@@ -25,7 +24,6 @@ from handlers.stored.controls import EVERYWHERE
 from handlers.stored.erasures import ERASURE_KEY, ERASURES
 from handlers.stored.kinds import KINDS, formats_checksum, value_of
 from handlers.stored.repository import DAY, NewerFormat
-from infra.settings import Settings
 from infra.sqlite import SqliteQueue, SqliteStore
 from infra.store import Item, OperatorsStore
 from infra.variables import SettingError
@@ -102,9 +100,8 @@ def age_of(file: Path) -> float:
 
 def _obey(file: Path, erasures: ErasureList) -> None:
     own, now = contents_of(items_of(file)).erasures, int(time.time())
-    with closing(SqliteStore(":memory:")) as nowhere:
-        bot = build_bot(Settings("0:unused"), nowhere, SqliteQueue(nowhere))
-        scrubber = Scrubber(bot, own, erasures)
+    with closing(SqliteStore(":memory:")) as nowhere:  # A table is edited by a bot, with no I/O.
+        scrubber = Scrubber(silent_bot(nowhere, SqliteQueue(nowhere)), own, erasures)
         if all(_as_it_may_stay(item, scrubber, now) == item for item in _people_first(file)):
             return
         kept = (_as_it_may_stay(item, scrubber, now) for item in _people_first(file))
@@ -130,41 +127,9 @@ def _as_it_may_stay(item: Item, scrubber: Scrubber, now: int) -> Item | None:
     return packed._replace(expires_at=item.expires_at)
 
 
-def check_not_lost(database: Path) -> None:
-    """Or a restart would begin afresh, and its backups would in time push out the good ones."""
-    backups = Backups.of_database(database)
-    if backups.files and _is_blank(database):
-        raise SettingError(
-            f"{database} is missing or empty, but it has backups. Restore the newest: sixtakes "
-            f"import {backups.files[-1]}. To begin afresh instead, delete {backups.folder}."
-        )
-
-
-def _is_blank(database: Path) -> bool:
-    if not database.exists():
-        return True
-    with closing(SqliteStore(database)) as store:
-        return not _holds(store, lambda _: True)
-
-
-def _identity(file: Path) -> int | None:
-    return file.stat().st_ino if file.exists() else None
-
-
-async def stop_if_lost(database: Path, store: SqliteStore, bot: Bot) -> None:
-    """A file that is deleted or replaced lives on only while it is open, so it is saved at once."""
-    opened = _identity(database)
-    while _identity(database) == opened:  # noqa: ASYNC110 - nothing announces a deletion.
-        await asyncio.sleep(1)
-    log.error("The database's file was deleted or replaced, so the bot stops")
-    await tell_operator(bot)
-    saved = await Backups.of_database(database).make_daily(store)
-    raise SettingError(f"Its games are saved. To restore them: sixtakes import {saved} --force")
-
-
 async def back_up_before_upgrade(database: Path, store: SqliteStore) -> None:
     """If the last release to write to this database had other formats."""
-    if store.formats != formats_checksum() and _holds(store, lambda _: True):
+    if store.formats != formats_checksum() and store.holds():
         made = await Backups.of_database(database).make_before_upgrade(store)
         print(f"This release may change stored formats, so the games are saved as {made}.")
     store.formats = formats_checksum()
@@ -201,9 +166,4 @@ def back_up(database: Path) -> None:
 
 def is_worth_a_backup(store: SqliteStore) -> bool:
     """Such a store never empties by itself, so one that is empty beside backups has been lost."""
-    return _holds(store, lambda item: item.expires_at is None)
-
-
-def _holds(store: SqliteStore, is_sought: Callable[[Item], bool]) -> bool:
-    with closing(store.scan()) as items:
-        return any(map(is_sought, items))
+    return store.holds(lambda item: item.expires_at is None)

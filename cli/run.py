@@ -30,9 +30,10 @@ def run(
 
 
 async def _serve(host: str, port: int | None, *, force: bool) -> None:
-    from cli.backups import back_up_before_upgrade, check_not_lost, keep_backups, stop_if_lost
+    from cli.backups import back_up_before_upgrade, keep_backups
     from cli.health import Health, sole_use
     from cli.live_server import LocalSockets, live_app, serve_app
+    from cli.lost_database import check_not_lost, stop_if_lost
     from handlers.bot import build_bot
     from handlers.chat.menus import finish_menus
     from handlers.delivery.alerts import keep_telling

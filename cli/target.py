@@ -11,7 +11,7 @@ import typer
 
 from cli.environment import check_proxy_for_aws, database_path, load_environment, plain_errors
 from cli.health import is_running
-from infra.settings import Settings, load_settings
+from infra.settings import load_settings
 from infra.store import OperatorsStore
 from infra.variables import SettingError, setting
 from infra.wakeups import WakeupQueue
@@ -46,11 +46,10 @@ class Target(NamedTuple):
     """Whether a bot may be running on it."""
 
     def bot(self, *, sends: bool, request: "DatedRequest | None" = None) -> "Bot":
-        """One that sends nothing needs no token."""
-        from handlers.bot import build_bot
+        from handlers.bot import build_bot, silent_bot
 
         if not sends:
-            return build_bot(Settings("0:unused"), self.store, self.wakeups)
+            return silent_bot(self.store, self.wakeups)
         settings = self.stack.settings() if self.stack else load_settings()
         sockets = None
         if settings.socket_url:

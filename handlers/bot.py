@@ -117,6 +117,11 @@ def build_bot(
     )
 
 
+def silent_bot(store: Store, wakeups: WakeupQueue) -> Bot:
+    """For work that sends nothing, and so needs no token."""
+    return build_bot(Settings("0:unused"), store, wakeups)
+
+
 async def _webhook_trouble(telegram: Telegram, _: Collection[int]) -> Trouble | None:
     """Telegram says how many updates are waiting for the webhook, though not whose they are."""
     try:

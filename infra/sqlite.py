@@ -10,7 +10,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Awaitable, Callable, Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -145,6 +145,11 @@ class SqliteStore:
                 yield Item(Key(pk, sk), *rest)
         except sqlite3.Error as error:
             raise StoreUnavailable(str(error)) from error
+
+    def holds(self, is_sought: Callable[[Item], bool] = lambda _: True) -> bool:
+        """Whether it has any such item. It reads no further than the first."""
+        with closing(self.scan()) as items:
+            return any(map(is_sought, items))
 
     def restore(self, item: Item, over: int) -> None:
         with self.connection(StoreUnavailable) as db:

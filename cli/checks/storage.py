@@ -9,17 +9,11 @@ from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from cli.backups import (
-    LOOKS_EVERY,
-    REFRESHED_EVERY,
-    Backups,
-    age_of,
-    check_not_lost,
-    is_worth_a_backup,
-)
+from cli.backups import LOOKS_EVERY, REFRESHED_EVERY, Backups, age_of, is_worth_a_backup
 from cli.environment import database_path
 from cli.finding import Finding, fault
 from cli.health import is_running
+from cli.lost_database import check_not_lost
 from handlers.operating.closure import closure_of, why_closed
 from infra import aws
 from infra.dynamodb import SCHEMA, DynamoStore

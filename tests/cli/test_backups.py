@@ -9,9 +9,10 @@ import pytest
 from filelock import FileLock
 
 from cli import export_file
-from cli.backups import Backups, back_up, back_up_before_upgrade, stop_if_lost
+from cli.backups import Backups, back_up, back_up_before_upgrade
 from cli.checks import storage
 from cli.export_file import items_of
+from cli.lost_database import stop_if_lost
 from handlers.stored.kinds import value_of
 from handlers.stored.repository import DAY
 from infra.variables import SettingError

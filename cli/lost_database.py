@@ -1,0 +1,46 @@
+"""A database that has gone from beside its backups. The bot stops, and says how to restore it."""
+
+import asyncio
+import logging
+from contextlib import closing
+from pathlib import Path
+
+from cli.backups import Backups
+from handlers.bot import Bot
+from handlers.delivery.alerts import tell_operator
+from infra.sqlite import SqliteStore
+from infra.variables import SettingError
+
+log = logging.getLogger(__name__)
+
+
+def check_not_lost(database: Path) -> None:
+    """Or a restart would begin afresh, and its backups would in time push out the good ones."""
+    backups = Backups.of_database(database)
+    if backups.files and _is_blank(database):
+        raise SettingError(
+            f"{database} is missing or empty, but it has backups. Restore the newest: sixtakes "
+            f"import {backups.files[-1]}. To begin afresh instead, delete {backups.folder}."
+        )
+
+
+def _is_blank(database: Path) -> bool:
+    if not database.exists():
+        return True
+    with closing(SqliteStore(database)) as store:
+        return not store.holds()
+
+
+def _identity(file: Path) -> int | None:
+    return file.stat().st_ino if file.exists() else None
+
+
+async def stop_if_lost(database: Path, store: SqliteStore, bot: Bot) -> None:
+    """A file that is deleted or replaced lives on only while it is open, so it is saved at once."""
+    opened = _identity(database)
+    while _identity(database) == opened:  # noqa: ASYNC110 - nothing announces a deletion.
+        await asyncio.sleep(1)
+    log.error("The database's file was deleted or replaced, so the bot stops")
+    await tell_operator(bot)
+    saved = await Backups.of_database(database).make_daily(store)
+    raise SettingError(f"Its games are saved. To restore them: sixtakes import {saved} --force")
