@@ -1,5 +1,7 @@
 """What passes between the bot and its operator: alerts and feedback lately sent, and a checkup."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,17 +10,26 @@ from handlers.stored.controls import EVERYWHERE
 from handlers.stored.repository import DAY, Repository
 
 
+class Sent(NamedTuple):
+    """A piece of feedback."""
+
+    sender: int
+    """A hash of their id."""
+    message: int
+    at: int
+
+
 class Told(Struct, frozen=True, array_like=True):
     """It bounds what all processes together send the operator in a day."""
 
     alerts: dict[int, int] = {}
     """By a checksum of each kind: when."""
-    feedback: tuple[tuple[int, int], ...] = ()
-    """A hash of each sender's id, and when. Their profile will not do, since /forget clears it."""
+    feedback: tuple[Sent, ...] = ()
+    """Their senders' profiles will not do, since /forget clears those."""
 
     def lately(self, now: int) -> "Told":
         alerts = {kind: at for kind, at in self.alerts.items() if now < at + DAY}
-        return Told(alerts, tuple((who, at) for who, at in self.feedback if now < at + DAY))
+        return Told(alerts, tuple(sent for sent in self.feedback if now < sent.at + DAY))
 
 
 class Checkup(Struct, frozen=True, array_like=True):

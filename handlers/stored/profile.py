@@ -70,8 +70,6 @@ class Profile(Struct, frozen=True, array_like=True):
     practice: Practice | None = None
     knows_of_feedback: bool = False
     """Whether they have been told what it passes on."""
-    feedback: dict[int, int] = {}
-    """The ids of the messages that have lately been passed on, and when."""
 
     def practice_at(self, now: int) -> Practice | None:
         """After a day it is forgotten."""

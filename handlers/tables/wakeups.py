@@ -1,4 +1,4 @@
-"""One function for each purpose of a table's wake-up: timers, a turn to send, a split, the coach."""
+"""A table's wake-ups, one function for each purpose: timers, sending, a split, the coach."""
 
 from contextlib import suppress
 from functools import partial

@@ -12,9 +12,7 @@ from handlers.messages.buttons import ButtonData, Label
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.controls import EVERYWHERE, block_mark
 from handlers.stored.once import remembering, took_effect
-from handlers.stored.operator import TOLD, Told
-from handlers.stored.profile import Profile
-from handlers.stored.repository import DAY
+from handlers.stored.operator import TOLD, Sent, Told
 from handlers.tables.seats.admission import check_admission
 from handlers.venues import TableKey
 from infra.faults import CallFailed, Fault
@@ -36,7 +34,7 @@ async def feedback(request: Request) -> Reply:
     await check_admission(bot, TableKey(me), request.caller, new_game=False)
     profile, text = await request.lookups.profile(), _text_of(request.words.text, voice)
     if not text:
-        await request.lookups.update_profile(lambda old: replace(old, knows_of_feedback=True))
+        await _note_that_they_know(request)
         await remember(request, "", "", words="feedback")
         how = voice.t("Write it as your next message, or after /feedback.")
         return Reply(voice, lines(words.what_is_passed_on(voice), how), Manner.MESSAGE)
@@ -78,11 +76,11 @@ def _to_pass_on(message: str, voice: Voice) -> str:
 
 
 async def _check_rate(request: Request, voice: Voice, message: int | None = None) -> None:
-    bot, sent = request.bot, _lately(await request.lookups.profile(), request.bot.now())
-    if (message or request.message_id) in sent:
-        raise EarlyReply(voice, voice.t("I have already sent that."))
+    bot, me = request.bot, block_mark(request.sender.id)
     from_all = (await TOLD.get(bot, EVERYWHERE)).lately(bot.now()).feedback
-    from_them = [who for who, _ in from_all if who == block_mark(request.sender.id)]
+    from_them = [sent.message for sent in from_all if sent.sender == me]
+    if (message or request.message_id) in from_them:
+        raise EarlyReply(voice, voice.t("I have already sent that."))
     if len(from_them) >= MOST_FROM_ONE or len(from_all) >= MOST_FROM_ALL:
         raise EarlyReply(voice, voice.t("I can take no more feedback today. Please try tomorrow."))
 
@@ -96,20 +94,16 @@ async def _pass_on(request: Request, voice: Voice, text: str, message: int) -> R
         return Reply(voice, voice.t("I could not pass that on. Please try again later."))
 
     def count(told: Told) -> Told:
-        told = told.lately(now)
-        return replace(told, feedback=(*told.feedback, (block_mark(sender.id), now)))
+        told, sent = told.lately(now), Sent(block_mark(sender.id), message, now)
+        return replace(told, feedback=tuple(dict.fromkeys((*told.feedback, sent))))
 
-    await request.lookups.update_profile(
-        lambda old: replace(
-            old, knows_of_feedback=True, feedback={**_lately(old, now), message: now}
-        )
-    )
     await TOLD.update(bot, EVERYWHERE, count)
+    await _note_that_they_know(request)
     return Reply(voice, voice.t("Thank you. I have passed it on."), Manner.MESSAGE)
 
 
-def _lately(profile: Profile, now: int) -> dict[int, int]:
-    return {message: at for message, at in profile.feedback.items() if now < at + DAY}
+async def _note_that_they_know(request: Request) -> None:
+    await request.lookups.update_profile(lambda old: replace(old, knows_of_feedback=True))
 
 
 async def answer(request: Request) -> Reply | None:
