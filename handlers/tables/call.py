@@ -18,7 +18,7 @@ from handlers.stored.once import noted, took_effect
 from handlers.stored.retry import Retry
 from handlers.stored.stored_table import StoredTable
 from handlers.tables.caller import Caller
-from handlers.tables.changes import pages, presence, taps, typed_moves
+from handlers.tables.changes import pages, presence, taps, transitions, typed_moves
 from handlers.tables.changes.operations import Alarm, Operation, Visit
 from handlers.tables.changes.perform import perform
 from handlers.tables.commit import TableWriter
@@ -52,10 +52,16 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
         while True:
             async with retry:
                 loaded = await writer.load()
-                await check_still_welcome(bot, key, caller, call.action)
+                missed = await check_still_welcome(bot, key, caller, call.action)
                 timed = await _with_time_passing(bot, loaded.value, call)
                 greeted, has_arrived = _greet(bot, loaded.value, call)
                 acted, refusal = _act(bot, greeted, timed)
+                if (
+                    missed
+                    and _is_in_lobby(acted, caller)
+                    and not _is_in_lobby(loaded.value, caller)
+                ):
+                    acted = transitions.tell(acted, missed, caller.id)
                 if refusal is Why.STALE and typed_moves.may_answer_a_send(acted, caller, bot.now()):
                     raise Conflict
                 arrived |= has_arrived
@@ -74,6 +80,10 @@ async def carry_out(bot: Bot, call: Call) -> Outcome:
         raise Refused(refusal, view, is_double_tap=taps.is_double(saved.value, caller, bot.now()))
     has_acted = took_effect(saved.value.updates, caller.request_id)
     return Outcome(view, has_acted, arrived, marked, met_a_lobby, were_late)
+
+
+def _is_in_lobby(stored: StoredTable, caller: Caller) -> bool:
+    return isinstance(lobby := stored.table.stage, Lobby) and caller.id in lobby.players
 
 
 def _greet(bot: Bot, stored: StoredTable, call: Call) -> tuple[StoredTable, bool]:

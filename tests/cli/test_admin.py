@@ -110,6 +110,21 @@ def test_maintenance_tells_open_lobbies_and_announces_no_start_that_it_will_canc
     assert "maintenance is over" in celia.last_text
 
 
+@pytest.mark.parametrize("venue", ["group", "invitation"])
+def test_whoever_joins_a_lobby_in_maintenance_is_told_once_that_it_cannot_begin(live, venue):
+    alice, bob = live.people("Alice", "Bob")
+    group = live.group(alice, bob) if venue == "group" else None
+    link = (
+        alice.says("/new start=10m", group) if group else live.invited(alice, options="start=10m")
+    )
+    sixtakes("admin", "maintenance", "on", "--notice", "Back at six")
+    wakes_up(live)
+    live.wait(30)
+    for _ in range(2):
+        bob.says("/join", group) if group else bob.does("follow", link)
+    assert bob.transcript.count("cannot begin until that is over.\nBack at six") == 1
+
+
 def test_the_blocked_are_listed_as_far_as_their_hashes_allow(live):
     alice, bob = live.people("Alice", "Bob")
     group = live.lobby(alice, bob)

@@ -7,9 +7,9 @@ from engine.players import PlayerId
 from engine.table.actions import Gather, Join, Return
 from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
-from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark
+from handlers.stored.controls import CONTROLS, EVERYWHERE, Controls, block_mark
 from handlers.stored.group import GROUPS, Group, ban_mark
-from handlers.stored.stored_table import StoredTable
+from handlers.stored.stored_table import Maintenance, StoredTable
 from handlers.tables.caller import Caller
 from handlers.tables.changes.guests import is_known_to_watch
 from handlers.tables.changes.operations import (
@@ -40,12 +40,13 @@ def asks_for_a_place(action: Operation, venue: Venue) -> bool:
     return False
 
 
-async def check_admission(bot: Bot, key: TableKey, caller: Caller, *, new_game: bool) -> None:
+async def check_admission(bot: Bot, key: TableKey, caller: Caller, *, new_game: bool) -> Controls:
     controls = await CONTROLS.get(bot, EVERYWHERE)
     if any(block_mark(each) in controls.blocked for each in (caller.id, key.home) if each):
         raise Refusal(Why.BLOCKED)
     if new_game and controls.maintenance:
         raise UnderMaintenance(controls.notice)
+    return controls
 
 
 async def check_group_allows(bot: Bot, key: TableKey, caller: Caller) -> None:
@@ -58,14 +59,19 @@ def check_not_banned(group: Group, home: int, player: PlayerId | None) -> None:
         raise Refusal(Why.BANNED)
 
 
-async def check_still_welcome(bot: Bot, key: TableKey, caller: Caller, action: Operation) -> None:
+async def check_still_welcome(
+    bot: Bot, key: TableKey, caller: Caller, action: Operation
+) -> Maintenance | None:
     """Between reading the table and saving a seat, so that no ban or block can slip past it.
 
     Whoever bans or blocks then interrupts the table, and only then looks for a seat to take away.
+    Returns what a newcomer to the lobby has missed.
     """
-    if asks_for_a_place(action, key.venue) or isinstance(action, OpenPage | Return | Speak):
-        await check_admission(bot, key, caller, new_game=False)
-        await check_group_allows(bot, key, caller)
+    if not (asks_for_a_place(action, key.venue) or isinstance(action, OpenPage | Return | Speak)):
+        return None
+    controls = await check_admission(bot, key, caller, new_game=False)
+    await check_group_allows(bot, key, caller)
+    return Maintenance(is_on=True, notice=controls.notice) if controls.maintenance else None
 
 
 def check_invited(stored: StoredTable, caller: Caller, action: Operation) -> None:
