@@ -19,6 +19,7 @@ from infra.telegram import Address, Message
 
 MOST_TOLD = 20
 ASKING_LASTS = DAY
+TELLING_LASTS = 30
 
 
 async def tell_later(bot: Bot, player: PlayerId, language: str) -> None:
@@ -40,9 +41,16 @@ async def tell_no_more(bot: Bot, player: PlayerId) -> bool:
     return until > bot.now()
 
 
-async def tell_of_a_search(bot: Bot, seated: Collection[PlayerId]) -> None:
+async def tell_of_a_search(bot: Bot, seated: Collection[PlayerId], update: int) -> None:
     """Whoever cannot be told just now stays on the list, for the next search."""
-    to_tell = (await SEARCHES.get(bot, THE_SEARCH)).to_tell
+
+    def claim(search: Search) -> Search:
+        is_free = search.to_tell and search.teller[1] <= bot.now()
+        return replace(search, teller=(update, bot.now() + TELLING_LASTS)) if is_free else search
+
+    search = await SEARCHES.update(bot, THE_SEARCH, claim)
+    if search.teller[0] != update:
+        return
 
     async def is_settled(player: PlayerId, until: int, language: str) -> bool:
         if player in seated or until <= bot.now():
@@ -58,6 +66,8 @@ async def tell_of_a_search(bot: Bot, seated: Collection[PlayerId]) -> None:
             return failure.fault not in (Fault.FLOOD, Fault.UNKNOWN)
         return True
 
-    results = await asyncio.gather(*(is_settled(p, *its) for p, its in to_tell.items()))
-    if settled := list(compress(to_tell, results)):
-        await SEARCHES.update(bot, THE_SEARCH, partial(reduce, Search.without, settled))
+    results = await asyncio.gather(*(is_settled(p, *its) for p, its in search.to_tell.items()))
+    settled = list(compress(search.to_tell, results))
+    await SEARCHES.update(
+        bot, THE_SEARCH, lambda old: replace(reduce(Search.without, settled, old), teller=(0, 0))
+    )

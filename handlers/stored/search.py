@@ -12,6 +12,8 @@ class Search(Struct, frozen=True, array_like=True):
     """Its number. It only goes up, and only once that table has stopped gathering."""
     to_tell: dict[PlayerId, tuple[int, str]] = {}
     """Who wants to hear when someone looks: until when, and in what language."""
+    teller: tuple[int, int] = (0, 0)
+    """The update that is telling them, and until when no other may."""
 
     def without(self, player: PlayerId) -> "Search":
         return replace(self, to_tell={p: its for p, its in self.to_tell.items() if p != player})

@@ -2,6 +2,8 @@
 
 import re
 from fractions import Fraction
+from functools import partial
+from itertools import count
 from random import Random
 
 import pytest
@@ -14,6 +16,7 @@ from engine.table.step import step
 from handlers.stored.search import SEARCHES, THE_SEARCH
 from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
+from tests.races import interleaved
 from tests.world import World
 
 DAY = 24 * 3600
@@ -375,6 +378,18 @@ def test_someone_who_found_nobody_is_told_once_when_another_looks(world, people)
     alice.taps("Find players")
     world.wait(60)
     assert alice.is_asked and bob.is_asked
+
+
+def test_two_who_look_at_one_instant_bring_one_message_between_them():
+    for calls in count(1):
+        with World() as world:
+            alice, *others = world.people("Alice", "Bob", "Celia")
+            alice.says("/find notify")
+            finds = [partial(world.respond, *each.account.say("/find")) for each in others]
+            if not interleaved(world, *finds, first_makes=calls):
+                break
+            assert alice.transcript.count("Someone is looking") == 1, calls
+    assert calls > 2
 
 
 @pytest.mark.parametrize("then", ["/forget yes", "a day passes"])

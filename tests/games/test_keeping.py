@@ -1,10 +1,8 @@
 """Settings, bans and records go only when someone removes them."""
 
-import asyncio
 import itertools
 import json
 import logging
-from contextvars import ContextVar
 
 import pytest
 
@@ -15,6 +13,7 @@ from handlers.stored.group import GROUPS
 from handlers.stored.kinds import KINDS
 from handlers.stored.profile import PROFILES
 from infra import logs
+from tests.races import interleaved
 from tests.world import World
 
 DAY = 86400
@@ -128,32 +127,6 @@ def test_every_players_record_is_kept_and_no_write_grows_with_them(world, monkey
     assert all(person.name in group.last_text for person in people)
     people[4].says("/forget yes")
     assert "Player E" not in world.all_stored() and "Player H" in world.all_stored()
-
-
-def interleaved(world, first, second, *, first_makes):
-    """The second runs whole once the first has made so many calls to the store.
-
-    Returns whether the first got that far.
-    """
-    calls, is_first, began = itertools.count(), ContextVar("first", default=False), []
-
-    def pausing(call):
-        async def paused(*arguments):
-            if is_first.get() and next(calls) == first_makes:
-                is_first.set(False)
-                began.append(await asyncio.create_task(second()))
-            return await call(*arguments)
-
-        return paused
-
-    async def both():
-        is_first.set(True)
-        await first()
-        is_first.set(False)
-
-    world.store.read, world.store.write = pausing(world.store.read), pausing(world.store.write)
-    world.run(both())
-    return bool(began)
 
 
 @pytest.mark.parametrize("shut_out", ["ban", "block", "block the group"])

@@ -40,7 +40,7 @@ async def find(request: Request) -> Reply | None:
     outcome = await find_table(request.bot, request.caller, was_told=was_told)
     lobby = outcome.view.lobby
     if lobby and outcome.took_effect:
-        await tell_of_a_search(request.bot, lobby.players)
+        await tell_of_a_search(request.bot, lobby.players, request.id.number)
     if lobby and not lobby.deals_at:
         text = voice.t(
             "I will go on looking. Time left: {time}.", time=voice.duration(WAITS_ON_FOR)
