@@ -21,7 +21,8 @@ async def dispatch(request: Request) -> Reply | None:
         request = replace(request, purpose=command.purpose)
     if request.names_its_table:
         return await _run(request)
-    asked = (await request.lookups.profile()).question
+    profile = await request.lookups.profile()
+    asked = profile.question
     if not (command and command.visits_itself):
         if request.command == "start" and request.argument.startswith("join"):
             await say(request, await guide.greet_newcomer(request))
@@ -29,7 +30,9 @@ async def dispatch(request: Request) -> Reply | None:
         is_repeat = any(outcome.took_effect for outcome in request.visits)
         if is_repeat and not _resumes(request, asked):
             return None  # A repeat. By now the same words might fit another table.
-    words = yes_or_no.as_words_asked_for(request, asked)
+    words = await yes_or_no.as_words_asked_for(request, asked)
+    if not words and profile.words_in and profile.words_in == request.id.number:
+        return None
     if words or request.command in ("yes", "no"):
         request = words or await yes_or_no.as_answer(request, asked) or request
         reply = await _run(request)

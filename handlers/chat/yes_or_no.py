@@ -6,6 +6,7 @@ from msgspec import structs
 
 from engine.table.actions import Precondition
 from handlers.chat.parse.requests import NOT_UNDERSTOOD
+from handlers.chat.parse.typed import command_talked_of
 from handlers.chat.replies import EarlyReply, voice_for
 from handlers.chat.request import Request
 from handlers.stored.profile import Question
@@ -30,11 +31,16 @@ async def close(request: Request, question: Question | None) -> None:
         )
 
 
-def as_words_asked_for(request: Request, asked: Question | None) -> Request | None:
-    """A card, a key or a command is still for the game."""
+async def as_words_asked_for(request: Request, asked: Question | None) -> Request | None:
+    """A card, a key or a bare command is still for the game."""
     is_open = asked and asked.words and request.bot.now() <= asked.at + QUESTION_LASTS
-    is_talk = request.command == NOT_UNDERSTOOD and request.words.text and not request.tap
-    return replace(request, command=asked.words) if asked and is_open and is_talk else None
+    text = "" if request.tap else request.words.text
+    is_talk = text and (request.command == NOT_UNDERSTOOD or command_talked_of(text))
+    if not (asked and is_open and is_talk):
+        return None
+    update = request.id.number
+    await request.lookups.update_profile(lambda old: structs.replace(old, words_in=update))
+    return replace(request, command=asked.words)
 
 
 async def as_answer(request: Request, asked: Question | None) -> Request | None:

@@ -56,6 +56,33 @@ def test_after_the_bare_command_the_next_words_go_but_a_card_is_still_played(wor
     assert len(olga.messages) == 2 and (bob.stage.picks or bob.stage.turn_number == 2)
 
 
+@pytest.mark.parametrize("text", ["/stop does not work", "/leave broken", "/start is too long"])
+def test_feedback_that_opens_with_a_command_is_asked_about_and_not_obeyed(world, olga, text):
+    bob = world.person("Bob")
+    bob.says("/new easy")
+    bob.says("/feedback")
+    updates = world.post(bob.says(text))
+    assert "If you meant the command" in bob.last_text and len(olga.messages) == 1
+    bob.says("yes")
+    world.post(updates)
+    assert text[1:] in visible(olga.last_text) and bob.stage.turn_number == 1
+
+
+def test_a_command_taken_for_feedback_is_obeyed_when_sent_again(world, olga):
+    bob = world.person("Bob")
+    for text in ("/feedback", "/new easy", "/new easy"):
+        bob.says(text)
+    assert bob.is_asked and len(olga.messages) == 1
+
+
+def test_an_invitation_followed_after_the_bare_command_is_no_feedback(world, olga):
+    alice, bob = world.people("Alice", "Bob")
+    link = world.invited(alice)
+    bob.says("/feedback")
+    bob.does("follow", link)
+    assert "Bob" in alice.transcript and len(olga.messages) == 1
+
+
 def test_feedback_is_limited_in_length_and_rate(world, olga):
     bob = world.person("Bob")
     bob.says("/feedback")

@@ -38,13 +38,16 @@ async def feedback(request: Request) -> Reply:
         await remember(request, "", "", words="feedback")
         how = voice.t("Write it as your next message, or after /feedback.")
         return Reply(voice, lines(words.what_is_passed_on(voice), how), Manner.MESSAGE)
-    if profile.knows_of_feedback:
+    is_in_doubt = typed.command_talked_of(request.words.text) not in (None, "feedback")
+    if profile.knows_of_feedback and not is_in_doubt:
         await _check_rate(request, voice)
         return await _pass_on(request, voice, text, request.message_id or 0)
     await remember(request, f"report {request.message_id}", "")
     send = ButtonData("report", argument=str(request.message_id)).button(voice, Label.SEND_IT)
     question = voice.t("Shall I send it? Tap the button, or answer yes.")
-    return Reply(voice, lines(words.what_is_passed_on(voice), question), Manner.MESSAGE, [[send]])
+    doubt = voice.t("I took that as feedback. If you meant the command, send it again.")
+    why = doubt if is_in_doubt else words.what_is_passed_on(voice)
+    return Reply(voice, lines(why, question), Manner.MESSAGE, [[send]])
 
 
 async def report(request: Request) -> Reply:
@@ -62,7 +65,8 @@ async def report(request: Request) -> Reply:
 
 def _text_of(message: str, voice: Voice) -> str:
     """Without the command that brought it. Any other is part of what they say."""
-    is_a_link = typed.without_command(message, "start") != message
+    is_start = typed.without_command(message, "start") != message
+    is_a_link = is_start and not typed.command_talked_of(message)
     return _to_pass_on("" if is_a_link else typed.without_command(message, "feedback"), voice)
 
 

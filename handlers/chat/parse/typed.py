@@ -83,6 +83,15 @@ def without_command(text: str, command: str) -> str:
     return re.sub(r"^\W*/\S+", "", text) if is_there else text
 
 
+def command_talked_of(text: str) -> str | None:
+    """The command that opens a text such as "/stop is broken", which may be no order at all."""
+    found = read(text[:LONGEST_INPUT])
+    if not (found and found.is_slashed and any(map(str.isalpha, found.argument))):
+        return None
+    is_a_link = found.command == "start" and " " not in found.argument
+    return None if is_a_link else found.command
+
+
 def numbers(argument: str) -> list[int]:
     """The argument's whole numbers, or none at all if it holds anything else."""
     words = argument.split()
