@@ -8,7 +8,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -30,8 +30,8 @@ from infra.variables import SettingError
 
 log = logging.getLogger(__name__)
 
-DAILY, BEFORE_UPGRADE = "daily", "before-upgrade"
-DAYS_KEPT = {DAILY: 7, BEFORE_UPGRADE: 30}
+DAILY, BEFORE_UPGRADE, RESCUED = "daily", "before-upgrade", "rescued"
+DAYS_KEPT = {DAILY: 7, BEFORE_UPGRADE: 30, RESCUED: 7}
 REFRESHED_EVERY = 3600
 LOOKS_EVERY = 5
 # The backups of a large store get no more of the processor than one part in this many.
@@ -62,8 +62,9 @@ class Backups(NamedTuple):
 
         return [file for file in self.files if age_of(file) > days_kept(file) * DAY]
 
-    async def make_before_upgrade(self, store: OperatorsStore) -> Path:
-        return await self._export(store, f"{BEFORE_UPGRADE}-{datetime.now(UTC):%Y-%m-%d-%H%M%S}")
+    async def make_once(self, store: OperatorsStore, kind: str) -> Path:
+        """One that no later backup replaces."""
+        return await self._export(store, f"{kind}-{datetime.now(UTC):%Y-%m-%d-%H%M%S}")
 
     async def make_daily(self, store: OperatorsStore) -> Path:
         return await self._export(store, f"{DAILY}-{datetime.now(UTC):%Y-%m-%d}")
@@ -130,7 +131,7 @@ def _as_it_may_stay(item: Item, scrubber: Scrubber, now: int) -> Item | None:
 async def back_up_before_upgrade(database: Path, store: SqliteStore) -> None:
     """If the last release to write to this database had other formats."""
     if store.formats != formats_checksum() and store.holds():
-        made = await Backups.of_database(database).make_before_upgrade(store)
+        made = await Backups.of_database(database).make_once(store, BEFORE_UPGRADE)
         print(f"This release may change stored formats, so the games are saved as {made}.")
     store.formats = formats_checksum()
 
@@ -138,16 +139,35 @@ async def back_up_before_upgrade(database: Path, store: SqliteStore) -> None:
 async def keep_backups(database: Path, store: SqliteStore) -> None:
     """Runs until cancelled. Today's is made afresh at the start, hourly, and after an erasure."""
     due, erased = 0.0, None
-    while True:
-        began = time.monotonic()
-        try:
-            version = (await ERASURE_KEY.peek(store, EVERYWHERE)).version
-            if (began >= due or version != erased) and is_worth_a_backup(store):
-                due, erased = began + REFRESHED_EVERY, version
-                await asyncio.to_thread(back_up, database)
-        except Exception:
-            log.exception("Could not make a backup")
-        await asyncio.sleep(max(LOOKS_EVERY, RESTS_FOR * (time.monotonic() - began)))
+    making: asyncio.Future[None] | None = None
+    try:
+        while True:
+            began = time.monotonic()
+            with _failure_logged():
+                version = await _erasures_so_far(store)
+                if (began >= due or version != erased) and is_worth_a_backup(store):
+                    due, erased = began + REFRESHED_EVERY, version
+                    making = asyncio.ensure_future(asyncio.to_thread(back_up, database))
+                    await asyncio.shield(making)
+            await asyncio.sleep(max(LOOKS_EVERY, RESTS_FOR * (time.monotonic() - began)))
+    finally:
+        if making:
+            await asyncio.wait([making])
+        with _failure_logged():  # Nothing else would carry a last erasure to them.
+            if await _erasures_so_far(store) != erased:
+                await Backups.of_database(database).tend(store)
+
+
+async def _erasures_so_far(store: SqliteStore) -> int:
+    return (await ERASURE_KEY.peek(store, EVERYWHERE)).version
+
+
+@contextmanager
+def _failure_logged() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        log.exception("Could not make a backup")
 
 
 def back_up(database: Path) -> None:

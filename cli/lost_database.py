@@ -5,13 +5,16 @@ import logging
 from contextlib import closing
 from pathlib import Path
 
-from cli.backups import Backups
+from cli.backups import RESCUED, Backups
 from handlers.bot import Bot
 from handlers.delivery.alerts import tell_operator
 from infra.sqlite import SqliteStore
 from infra.variables import SettingError
 
 log = logging.getLogger(__name__)
+
+# Seconds. Less than a checkpoint waits, since that would write into an emptied file.
+LOOKS_EVERY = 0.2
 
 
 def check_not_lost(database: Path) -> None:
@@ -32,15 +35,20 @@ def _is_blank(database: Path) -> bool:
 
 
 def _identity(file: Path) -> int | None:
-    return file.stat().st_ino if file.exists() else None
+    """None for one that is missing or has been emptied."""
+    try:
+        found = file.stat()
+    except FileNotFoundError:
+        return None
+    return found.st_ino if found.st_size else None
 
 
 async def stop_if_lost(database: Path, store: SqliteStore, bot: Bot) -> None:
     """A file that is deleted or replaced lives on only while it is open, so it is saved at once."""
     opened = _identity(database)
     while _identity(database) == opened:  # noqa: ASYNC110 - nothing announces a deletion.
-        await asyncio.sleep(1)
-    log.error("The database's file was deleted or replaced, so the bot stops")
+        await asyncio.sleep(LOOKS_EVERY)
+    log.error("The database's file was deleted, emptied or replaced, so the bot stops")
     await tell_operator(bot)
-    saved = await Backups.of_database(database).make_daily(store)
+    saved = await Backups.of_database(database).make_once(store, RESCUED)
     raise SettingError(f"Its games are saved. To restore them: sixtakes import {saved} --force")

@@ -83,6 +83,7 @@ def target_of(stage: str | None, access: Access = Access.CHANGE) -> Iterator[Tar
 @contextmanager
 def opened(stage: str | None, access: Access) -> Iterator[Target]:
     from cli.backups import Backups, back_up_before_upgrade
+    from cli.lost_database import check_not_lost
     from handlers.stored.kinds import formats_checksum
     from infra.logs import configure_logs
     from infra.sqlite import SqliteQueue, SqliteStore
@@ -95,8 +96,13 @@ def opened(stage: str | None, access: Access) -> Iterator[Target]:
             _refuse_changes(access, "Deploy this one")
         yield target
         return
-    if not (path := database_path()).exists() and access is not Access.CREATE:
-        raise SettingError(f"There is no database at {path}. Set SIXTAKES_DB, or add --stage prod.")
+    path = database_path()
+    if access is not Access.CREATE:
+        check_not_lost(path)
+        if not path.exists():
+            raise SettingError(
+                f"There is no database at {path}. Set SIXTAKES_DB, or add --stage prod."
+            )
     with closing(SqliteStore(path)) as store:
         if (is_in_use := is_running(path)) and store.formats != formats_checksum():
             _refuse_changes(access, "Restart it with this one")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from botocore.exceptions import ClientError
 from telegram.error import TelegramError
 
-from cli.backups import Backups
+from cli.backups import BEFORE_UPGRADE, Backups
 from cli.environment import check_proxy_for_aws, explain
 from cli.setup import register_bot, tend_table
 from cli.stack import Stack, stack_region
@@ -122,7 +122,7 @@ def _has_function_urls(stack: Stack) -> bool:
 async def _back_up(stack: Stack) -> None:
     backups, store = Backups.of_stack(stack.name), DynamoStore(stack.table, PATIENT)
     if stack.outputs.get("Formats") != str(formats_checksum()):
-        made = await backups.make_before_upgrade(store)
+        made = await backups.make_once(store, BEFORE_UPGRADE)
         _say(f"This release may change stored formats, so the table is saved as {made}.")
     await backups.tend(store)
 

@@ -34,6 +34,6 @@ def _whole_setup(stage: str | None) -> Iterator[Finding]:
     elif uses_aws():
         checks = [check_bot(None), check_table(None), check_queue(None)]
     else:
-        checks = [check_bot(None), check_database()]
+        checks = [check_database(), check_bot(None)]  # A bot cannot start until that is well.
     for check in checks:
         yield from guarded(check)

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import shutil
+import threading
 import time
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from cli import export_file
-from cli.backups import Backups, back_up, back_up_before_upgrade
+from cli.backups import Backups, back_up, back_up_before_upgrade, keep_backups
 from cli.checks import storage
 from cli.export_file import items_of
 from cli.lost_database import stop_if_lost
@@ -104,17 +106,70 @@ def test_an_emptied_database_is_as_lost_as_a_missing_one_and_spoils_no_backup(li
 
 
 def test_a_bot_whose_file_is_deleted_saves_its_games_and_stops(live):
-    async def lose_it():
+    live.person("Alice").says("/new easy")
+    lose(live, lambda: [Path(f"{DATABASE}{ending}").unlink() for ending in ("", "-wal", "-shm")])
+    assert "table#" in all_in(BACKUPS.files[0])
+
+
+def lose(live, how):
+    async def watched():
         watching = asyncio.create_task(stop_if_lost(DATABASE, live.store, live.bot))
         await asyncio.sleep(0)
-        for ending in ("", "-wal", "-shm"):
-            await asyncio.to_thread(Path(f"{DATABASE}{ending}").unlink)
-        await watching
+        how()
+        await asyncio.wait_for(watching, 30)
 
-    live.person("Alice").says("/new easy")
     with pytest.raises(SettingError, match=r"sixtakes import \S+ --force"):
-        asyncio.run(lose_it())
-    assert "table#" in all_in(BACKUPS.files[0])
+        asyncio.run(watched())
+
+
+def test_what_is_saved_from_a_replaced_file_outlives_the_next_starts_backup(live):
+    live.person("Alice").says("/reader on")
+    live.store.checkpoint()
+    copy = Path(shutil.copy(DATABASE, "copy"))
+    live.person("Olga").says("/new easy")
+    live.store.checkpoint()
+    lose(live, lambda: copy.replace(DATABASE))
+    back_up(DATABASE)
+    saved, daily = map(all_in, BACKUPS.files)
+    assert "Olga" in saved and "Olga" not in daily
+
+
+def test_a_bot_whose_file_is_emptied_saves_its_games_and_stops(live):
+    live.person("Alice").says("/new easy")
+    lose(live, lambda: os.truncate(DATABASE, 0))
+    assert "Alice" in all_in(BACKUPS.files[0])
+
+
+@pytest.mark.parametrize("words", ["admin maintenance on", "admin forget 5", "export out.jsonl"])
+def test_no_command_makes_a_lost_database_look_whole(live, monkeypatch, words):
+    live.person("Alice").says("/new easy")
+    back_up(DATABASE)
+    Path("emptied").touch()
+    BACKUPS.folder.rename("emptied.backups")
+    monkeypatch.setenv("SIXTAKES_DB", "emptied")
+    for _ in range(2):
+        assert "Restore the newest" in sixtakes(*words.split(), status=1)
+
+
+def test_an_erasure_just_before_a_stop_reaches_the_backups(live, monkeypatch):
+    alice, bob = live.people("Alice", "Bob")
+    live.game(alice, bob)
+    (forgetting,) = bob.account.say("/forget yes")
+
+    made = threading.Event()
+
+    async def run_and_stop():
+        keeping = asyncio.create_task(keep_backups(DATABASE, live.store))
+        await asyncio.to_thread(made.wait, 60)
+        await live.respond(forgetting)
+        assert "Bob" in all_in(BACKUPS.files[0])
+        keeping.cancel()
+        await asyncio.wait([keeping])
+
+    monkeypatch.setattr("cli.backups.back_up", lambda path: (back_up(path), made.set()))
+    monkeypatch.setattr("cli.backups.LOOKS_EVERY", 3600)
+    live.run(run_and_stop())
+    assert "Bob" not in all_in(BACKUPS.files[0]) and "Alice" in all_in(BACKUPS.files[0])
 
 
 def test_a_damaged_database_leads_to_its_backup(live, monkeypatch):
