@@ -31,7 +31,7 @@ async def dispatch(request: Request) -> Reply | None:
         if is_repeat and not _resumes(request, asked):
             return None  # A repeat. By now the same words might fit another table.
     words = await yes_or_no.as_words_asked_for(request, asked)
-    if not words and profile.words_in and profile.words_in == request.id.number:
+    if not words and yes_or_no.was_taken_as_words(request, profile):
         return None
     if words or request.command in ("yes", "no"):
         request = words or await yes_or_no.as_answer(request, asked) or request

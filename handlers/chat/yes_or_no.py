@@ -9,7 +9,8 @@ from handlers.chat.parse.requests import NOT_UNDERSTOOD
 from handlers.chat.parse.typed import command_talked_of
 from handlers.chat.replies import EarlyReply, voice_for
 from handlers.chat.request import Request
-from handlers.stored.profile import Question
+from handlers.stored.once import remembering, took_effect
+from handlers.stored.profile import Profile, Question
 from handlers.venues import Door
 from infra.clock import SLACK
 
@@ -38,9 +39,16 @@ async def as_words_asked_for(request: Request, asked: Question | None) -> Reques
     is_talk = text and (request.command == NOT_UNDERSTOOD or command_talked_of(text))
     if not (asked and is_open and is_talk):
         return None
-    update = request.id.number
-    await request.lookups.update_profile(lambda old: structs.replace(old, words_in=update))
+    await request.lookups.update_profile(
+        lambda old: structs.replace(old, updates=remembering(old.updates, request.id.aside))
+    )
     return replace(request, command=asked.words)
+
+
+def was_taken_as_words(request: Request, profile: Profile) -> bool:
+    """Its repeat comes when the question has closed, and must not then be obeyed."""
+    is_talk = command_talked_of(request.words.text) is not None
+    return is_talk and took_effect(profile.updates, request.id.aside)
 
 
 async def as_answer(request: Request, asked: Question | None) -> Request | None:

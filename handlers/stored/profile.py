@@ -70,8 +70,6 @@ class Profile(Struct, frozen=True, array_like=True):
     practice: Practice | None = None
     knows_of_feedback: bool = False
     """Whether they have been told what it passes on."""
-    words_in: int = 0
-    """The last update taken as words that were asked for. Its repeat must not be obeyed."""
 
     def practice_at(self, now: int) -> Practice | None:
         """After a day it is forgotten."""

@@ -56,7 +56,17 @@ def test_after_the_bare_command_the_next_words_go_but_a_card_is_still_played(wor
     assert len(olga.messages) == 2 and (bob.stage.picks or bob.stage.turn_number == 2)
 
 
-@pytest.mark.parametrize("text", ["/stop does not work", "/leave broken", "/start is too long"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "/stop does not work",
+        "/leave broken",
+        "/stop?",
+        "/leave 😡",
+        "/start is too long",
+        "t.me/SixTakesBot?start=join_abc does not open",
+    ],
+)
 def test_feedback_that_opens_with_a_command_is_asked_about_and_not_obeyed(world, olga, text):
     bob = world.person("Bob")
     bob.says("/new easy")
@@ -64,8 +74,21 @@ def test_feedback_that_opens_with_a_command_is_asked_about_and_not_obeyed(world,
     updates = world.post(bob.says(text))
     assert "If you meant the command" in bob.last_text and len(olga.messages) == 1
     bob.says("yes")
+    assert text[-4:] in visible(olga.last_text)
+    bob.says("/feedback")
+    bob.says("And another thing")
     world.post(updates)
-    assert text[1:] in visible(olga.last_text) and bob.stage.turn_number == 1
+    assert len(olga.messages) == 3 and bob.stage.contender(bob.id)
+
+
+def test_a_late_repeat_of_the_bare_command_passes_nothing_more_on(world, olga):
+    bob = world.person("Bob")
+    updates = bob.says("/feedback")
+    bob.says("/feedback.The ducks are wrong")
+    assert "Bob:\nThe ducks are wrong" in visible(olga.last_text)
+    world.post(updates)
+    bob.says("hello bot")
+    assert len(olga.messages) == 2
 
 
 def test_a_command_taken_for_feedback_is_obeyed_when_sent_again(world, olga):

@@ -22,7 +22,7 @@ from infra.telegram import Address
 MOST_FROM_ONE, MOST_FROM_ALL = 5, 100
 
 
-async def feedback(request: Request) -> Reply:
+async def feedback(request: Request) -> Reply | None:
     """Whoever has not just been told what is passed on is told first, and asked."""
     bot, me, voice = request.bot, request.sender.id, await voice_for(request)
     if not bot.settings.operator:
@@ -34,8 +34,11 @@ async def feedback(request: Request) -> Reply:
     await check_admission(bot, TableKey(me), request.caller, new_game=False)
     profile, text = await request.lookups.profile(), _text_of(request.words.text, voice)
     if not text:
+        if took_effect(profile.updates, request.id):
+            return None  # Or their next words, meant for nobody, would be passed on.
         await _note_that_they_know(request)
         await remember(request, "", "", words="feedback")
+        await _note_as_done(request)
         how = voice.t("Write it as your next message, or after /feedback.")
         return Reply(voice, lines(words.what_is_passed_on(voice), how), Manner.MESSAGE)
     is_in_doubt = typed.command_talked_of(request.words.text) not in (None, "feedback")
@@ -45,12 +48,16 @@ async def feedback(request: Request) -> Reply:
     await remember(request, f"report {request.message_id}", "")
     send = ButtonData("report", argument=str(request.message_id)).button(voice, Label.SEND_IT)
     question = voice.t("Shall I send it? Tap the button, or answer yes.")
-    doubt = voice.t("I took that as feedback. If you meant the command, send it again.")
-    why = doubt if is_in_doubt else words.what_is_passed_on(voice)
-    return Reply(voice, lines(why, question), Manner.MESSAGE, [[send]])
+    text = lines(words.what_is_passed_on(voice), question)
+    if is_in_doubt:
+        text = lines(
+            voice.t("Shall I pass that on as feedback? Tap the button, or answer yes."),
+            voice.t("If you meant the command, type it again."),
+        )
+    return Reply(voice, text, Manner.MESSAGE, [[send]])
 
 
-async def report(request: Request) -> Reply:
+async def report(request: Request) -> Reply | None:
     """Passes on an earlier message."""
     bot, voice, message = request.bot, await voice_for(request), typed.number(request.argument)
     if not (message and bot.settings.operator):
@@ -106,6 +113,12 @@ async def _pass_on(request: Request, voice: Voice, text: str, message: int) -> R
     return Reply(voice, voice.t("Thank you. I have passed it on."), Manner.MESSAGE)
 
 
+async def _note_as_done(request: Request) -> None:
+    await request.lookups.update_profile(
+        lambda old: replace(old, updates=remembering(old.updates, request.id))
+    )
+
+
 async def _note_that_they_know(request: Request) -> None:
     await request.lookups.update_profile(lambda old: replace(old, knows_of_feedback=True))
 
@@ -127,7 +140,5 @@ async def answer(request: Request) -> Reply | None:
         if failure.fault is Fault.CHAT_GONE:
             return Reply(voice, voice.t("I cannot reach them. They may have blocked me."))
         return Reply(voice, voice.t("I could not pass that on. Please try again later."))
-    await request.lookups.update_profile(
-        lambda old: replace(old, updates=remembering(old.updates, request.id))
-    )
+    await _note_as_done(request)
     return Reply(voice, voice.t("I have passed it on."))

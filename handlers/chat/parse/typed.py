@@ -80,16 +80,18 @@ def without_command(text: str, command: str) -> str:
     """The words after this command, as they were typed. Any other command is one of the words."""
     found = read(text[:LONGEST_INPUT])
     is_there = found and found.is_slashed and found.command == command
-    return re.sub(r"^\W*/\S+", "", text) if is_there else text
+    return re.sub(r"^\W*/[^\W\d]+(?:@\w+)?[.:,]?", "", text) if is_there else text
 
 
 def command_talked_of(text: str) -> str | None:
     """The command that opens a text such as "/stop is broken", which may be no order at all."""
     found = read(text[:LONGEST_INPUT])
-    if not (found and found.is_slashed and any(map(str.isalpha, found.argument))):
+    if found and found.command == "start":  # A link's own words are one.
+        return "start" if text.split()[1 + found.is_slashed :] else None
+    if not (found and found.is_slashed):
         return None
-    is_a_link = found.command == "start" and " " not in found.argument
-    return None if is_a_link else found.command
+    rest = without_command(text, found.command).strip()
+    return found.command if rest and not numbers(found.argument) else None
 
 
 def numbers(argument: str) -> list[int]:
