@@ -33,6 +33,18 @@ class Stakes(Struct, frozen=True, array_like=True):
     """Whether a game of fixed rounds ends with this one."""
 
 
+class Terms(Struct, frozen=True, array_like=True):
+    """What a round is played for, from some moment on. Leaving and finishing early change it."""
+
+    limit: int | None
+    last_round: bool
+    gone: tuple[int, ...]
+    """The seats whose players have left."""
+    turn: int = 1
+    had_picked: tuple[int, ...] = ()
+    """The seats that picked that turn's card before then."""
+
+
 class Position(Struct, frozen=True):
     players: int
     advanced: bool

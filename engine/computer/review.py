@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from engine.cards import Card, Cards
 from engine.computer.hint import DEARER, REAL_MISTAKE, RISKIER, Hint, hint, reasons_to_shed
 from engine.computer.plain import normal_move
-from engine.computer.position import Level, Position, Stakes, position_at
+from engine.computer.position import Level, Position, Stakes, Terms, position_at
 from engine.computer.reasons import (
     Reason,
     better_row,
@@ -45,7 +45,8 @@ class OwnRound(Struct, frozen=True, array_like=True):
     rivals: tuple[Level | None, ...]
     """None is a person."""
     stakes: Stakes | None = None
-    """Those of the deal, with every seat among their rivals."""
+    """With the totals of the deal, and every seat among their rivals."""
+    terms: tuple[Terms, ...] = ()
 
     @property
     def ducks(self) -> int:
@@ -278,8 +279,14 @@ def _seen(round_: Round, turn: Turn | None, own: OwnRound) -> Position:
     if stakes is None:
         return position
     totals = [sum(both) for both in zip(stakes.rivals, round_.ducks, strict=True)]
-    mine = totals.pop(own.seat)
-    return replace(position, stakes=replace(stakes, mine=mine, rivals=tuple(totals)))
+    terms = Terms(stakes.limit, stakes.last_round, ())
+    for each in own.terms:
+        came_later = turn is None and own.seat in each.had_picked
+        if each.turn + came_later <= len(round_.turns) + 1:
+            terms = each
+    rivals = tuple(x for seat, x in enumerate(totals) if seat not in (own.seat, *terms.gone))
+    stakes = Stakes(totals[own.seat], rivals, terms.limit, stakes.knockout, terms.last_round)
+    return replace(position, stakes=stakes)
 
 
 def _share_of_slips(advised: list[tuple[Decision, Hint]]) -> float:

@@ -27,6 +27,8 @@ class Play(Fact, frozen=True):
     left: bool = False
     missed_row: bool = False
     """The cheapest row was chosen for an absent person."""
+    was_absent: bool = False
+    """They were not waited for, and so missed no deadline."""
 
 
 class Phrase(IntEnum):
@@ -165,6 +167,9 @@ class RoundEnded(Fact, frozen=True, tag=6):
     round: int
     scores: tuple[Score, ...]
     worst: Take | None
+
+    def puts_out(self, player: PlayerId | None) -> bool:
+        return any(score.out and score.player == player for score in self.scores)
 
 
 class GameEnded(Fact, frozen=True, tag=7):

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine.computer.position import Terms
 from engine.players import PlayerId
 from engine.round import Round, deal
 from engine.table import absence, draft, endings, finish, latecomers, turns
@@ -38,7 +39,8 @@ def begin(
 
 def play_on(table: Table, moment: Moment) -> Table:
     """Play until someone must be waited for, or the game ends."""
-    while isinstance(game := table.stage, Game):
+    while isinstance(table.stage, Game):
+        table = replace(table, stage=(game := _with_terms_noted(table.stage)))
         if game.round.is_over:
             table = _end_round(table, game, moment)
         elif not endings.make_a_game([seat.player for seat in game.contenders]):
@@ -55,6 +57,18 @@ def play_on(table: Table, moment: Moment) -> Table:
         else:
             table = replace(table, stage=move_on(game, moment))
     return table
+
+
+def _with_terms_noted(game: Game) -> Game:
+    hands = list(enumerate(game.dealt_in))
+    gone = tuple(hand for hand, seat in hands if seat.has_left)
+    terms = Terms(game.options.limit_in_force, game.is_last_round, gone)
+    if game.terms and replace(game.terms[-1], turn=1, had_picked=()) == terms:
+        return game
+    had_picked = tuple(hand for hand, seat in hands if seat.pick is not None)
+    since = game.turn_number, had_picked
+    earlier = (each for each in game.terms if (each.turn, each.had_picked) != since)
+    return replace(game, terms=(*earlier, replace(terms, turn=since[0], had_picked=had_picked)))
 
 
 def _open_round(game: Game, moment: Moment) -> Game:
@@ -77,7 +91,9 @@ def _end_round(table: Table, game: Game, moment: Moment) -> Table:
     players = tuple(score.player for score in scores)
     stakes = stakes_of(game, 0, (score.total - score.in_round for score in scores))
     others = tuple((n, s.player) for n, s in enumerate(game.seats) if s.player not in players)
-    finished = FinishedRound(game.round, players, moment.now, stakes, game.round_number, others)
+    finished = FinishedRound(
+        game.round, players, moment.now, stakes, game.round_number, others, game.terms
+    )
     table = replace(table, last_round=finished)
     if goes_on:
         table = latecomers.deal_in(table, game, playing_on, moment)
@@ -93,7 +109,7 @@ def _next_round(game: Game, players: list[PlayerId], moment: Moment) -> Game:
             away = seat.presence is Presence.AWAY
             game = game.with_seat(seat.player, last_round=number, away_since_deal=away)
     seats = tuple(replace(seat, may_return=False, would_finish=None) for seat in game.seats)
-    game = replace(game, seats=seats, round_number=number, worst_of_round=None)
+    game = replace(game, seats=seats, round_number=number, worst_of_round=None, terms=())
     game = replace(game, round=deal(len(game.dealt_in), moment.rng, game.options.rules))
     dealt_at = moment.now if any(seat.away_since_deal for seat in game.contenders) else 0
     return _open_round(replace(game, dealt_at=dealt_at), moment)

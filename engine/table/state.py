@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.cards import Card, Cards
-from engine.computer.position import Level, Stakes
+from engine.computer.position import Level, Stakes, Terms
 from engine.options import Options, Tables
 from engine.players import PlayerId, is_person, level_of
 from engine.round import Round, Turn
@@ -93,6 +93,8 @@ class Question(Struct, frozen=True, array_like=True):
     """The rows that have been chosen so far this turn."""
     missed_by: tuple[PlayerId, ...] = ()
     """Those for whom one of them was chosen."""
+    absent: tuple[PlayerId, ...] = ()
+    """Those who were moved for without being waited for."""
 
 
 class Prompt(Struct, frozen=True, array_like=True):
@@ -145,6 +147,8 @@ class Game(Struct, frozen=True, array_like=True, tag=2):
     began_at: int = 0
     was_retimed: bool = False
     """Whether the timer has been changed since the deal."""
+    terms: tuple[Terms, ...] = ()
+    """This round's so far, so that a review judges each move by those of its time."""
 
     @property
     def dealt_in(self) -> tuple[Seat, ...]:
@@ -284,11 +288,12 @@ class FinishedRound(Struct, frozen=True, array_like=True):
     players: tuple[PlayerId, ...]
     ended_at: int = 0
     stakes: Stakes | None = None
-    """As they stood at the deal, with every seat among the rivals."""
+    """With the totals of the deal, and every seat among the rivals."""
     number: int = 0
     """In its game. An older release did not note it."""
     out: tuple[tuple[int, PlayerId], ...] = ()
     """The game's other seats, and who had each."""
+    terms: tuple[Terms, ...] = ()
 
     @property
     def seated(self) -> list[PlayerId]:

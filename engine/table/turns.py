@@ -9,7 +9,7 @@ from engine.players import PlayerId, is_person, level_of
 from engine.round import Progress, Turn, play_turn, progress
 from engine.table.events import Phrase, Play, Remark, RoundDealt, RowAwaited, Take, TurnPlayed
 from engine.table.refusals import Refusal, Why
-from engine.table.state import Ask, Game, Moment, Prompt, Question
+from engine.table.state import Ask, Game, Moment, Presence, Prompt, Question
 from engine.table.views import position_of, revealed_cards
 
 # With less time than this, a reminder would arrive too late to help.
@@ -56,7 +56,7 @@ def next_step(game: Game, moment: Moment) -> Game:
         return _reveal(game, moment)
     if not is_person(chooser):
         return _choose(game, instant_move(game, chooser, moment), moment)
-    position = position_of(game, chooser)
+    position, game = position_of(game, chooser), _noting_absence(game, chooser)
     question = replace(game.question, missed_by=(*game.question.missed_by, chooser))
     row = position.placing.default_row(position.revealed[0], position.rows)
     return _choose(replace(game, question=question), row, moment)
@@ -104,7 +104,16 @@ def _reveal(game: Game, moment: Moment) -> Game:
         elif seat.pick is None:
             card = instant_move(game, seat.player, moment)
             game = game.with_seat(seat.player, pick=card, stood_in=is_person(seat.player))
+            game = _noting_absence(game, seat.player)
     return _place_cards(game, moment)
+
+
+def _noting_absence(game: Game, player: PlayerId) -> Game:
+    """Of someone for whom a move is made."""
+    seat = game.contender(player)
+    if seat and seat.presence is not Presence.AWAY:
+        return game
+    return replace(game, question=replace(game.question, absent=(*game.question.absent, player)))
 
 
 def _choose(game: Game, row: int, moment: Moment) -> Game:
@@ -141,7 +150,8 @@ def _place_cards(game: Game, moment: Moment) -> Game:
         seat = seats[hand]
         total = seat.total + placement.ducks
         missed = seat.player in game.question.missed_by
-        plays.append(Play(seat.player, placement, total, seat.stood_in, seat.has_left, missed))
+        play = Play(seat.player, placement, total, seat.stood_in, seat.has_left, missed)
+        plays.append(replace(play, was_absent=seat.player in game.question.absent))
         game = game.with_seat(seat.player, total=total, pick=None, stood_in=False)
         take = Take(seat.player, placement.ducks)
         game = replace(

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.cards import Card, Cards
 from engine.computer.position import Position, Stakes, position_at
 from engine.draft import cards_left
-from engine.options import Ending, Options
+from engine.options import Ending, Helpers, Options
 from engine.players import PlayerId, level_of
 from engine.round import Turn, lay_out, play_turn, progress
 from engine.rows import Placement, Rows
@@ -82,6 +82,8 @@ class GameView(Struct, frozen=True):
     may_return: tuple[PlayerId, ...]
     """They have left, and can undo that until the round ends."""
     would_finish: tuple[PlayerId, ...]
+    have_voted: tuple[PlayerId, ...]
+    """They have asked to finish in this round, whether or not they still do."""
     voices_lacking: int
     """For this round to be the last."""
     asked_at: int
@@ -90,6 +92,11 @@ class GameView(Struct, frozen=True):
     @property
     def is_last_round(self) -> bool:
         return self.options.rounds == self.round
+
+    @property
+    def may_count(self) -> bool:
+        """Whether the unseen cards may be listed."""
+        return self.options.helpers is not Helpers.OFF or bool(self.drafted)
 
     @property
     def chooser(self) -> PlayerId | None:
@@ -302,6 +309,7 @@ def _game_view(game: Game) -> GameView:
         unseen=tuple(card for card in deck if card not in seen),
         may_return=tuple(seat.player for seat in game.seats if seat.may_return),
         would_finish=tuple(seat.player for seat in game.seats if seat.would_finish),
+        have_voted=tuple(seat.player for seat in game.seats if seat.would_finish is not None),
         voices_lacking=finish.voices_lacking(game),
         asked_at=game.prompt.opened_at,
         began_at=game.began_at,

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.computer.position import Stakes
+from engine.computer.position import Stakes, Terms
 from engine.computer.review import OwnRound
 from engine.players import PlayerId, level_of
 from engine.round import Round
@@ -29,6 +29,7 @@ class PastRound(Struct, frozen=True, array_like=True):
     stakes: Stakes | None = None
     earlier: int = 0
     """The link to the round before, if it had one."""
+    terms: tuple[Terms, ...] = ()
 
 
 PAST_ROUNDS = Repository("round", "round", PastRound, lasts=lambda _: 30 * DAY)
@@ -56,13 +57,17 @@ async def rounds_of(bot: Bot, stored: StoredTable, player: PlayerId) -> AsyncIte
     while past.round:
         if player in (players := [seated[seat] for seat in past.seats]):
             rivals = tuple(level_of(other) for other in players if other != player)
-            yield OwnRound(past.number, past.round, players.index(player), rivals, past.stakes)
+            yield OwnRound(
+                past.number, past.round, players.index(player), rivals, past.stakes, past.terms
+            )
         past = await PAST_ROUNDS.get(bot, _name(past.earlier)) if past.earlier else PastRound()
 
 
 def _as_past(finished: FinishedRound, earlier: int) -> PastRound:
     seats = tuple(map(finished.seated.index, finished.players))
-    return PastRound(finished.round, finished.number, seats, finished.stakes, earlier)
+    return PastRound(
+        finished.round, finished.number, seats, finished.stakes, earlier, finished.terms
+    )
 
 
 def _name(link: int) -> str:

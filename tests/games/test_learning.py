@@ -4,9 +4,12 @@ import re
 
 import pytest
 
+from engine.computer.review import decisions
+from engine.table.views import position_of
 from handlers.languages import languages
 from handlers.messages.speech.voice import Voice
 from handlers.purposes import wake
+from handlers.stored.past_round import rounds_of
 from infra.wakeups import Wakeup
 from tests.pages import PAGE_URL
 from tests.world import World, visible
@@ -143,6 +146,28 @@ def test_a_review_covers_the_game_shows_the_hand_and_waits_for_a_try(world):
     assert "Your round 2: " in alice.last_text
     alice.says("/review 4")
     assert alice.last_text == "I can review these rounds: 1, 2, 3."
+
+
+@pytest.mark.parametrize("change", ["/finish", "/leave"])
+def test_a_review_judges_each_move_by_the_stakes_of_its_time(world, change):
+    people = alice, bob, celia = world.people("Alice", "Bob", "Celia")
+    group, seen = world.game(*people, options="limit=30"), {}
+    while (game := group.stage) and game.round_number == 1:
+        if game.turn_number == 4 and game.awaited == (bob.id, celia.id):
+            for person in (celia, alice) if change == "/finish" else (celia,):
+                person.says(change, group)
+        if alice.id in game.awaited:
+            seen[game.turn_number, bool(game.chooser)] = position_of(game, alice.id).stakes
+        next(each for each in people if each.id in group.stage.awaited).moves()
+
+    async def reviewed():
+        return await anext(rounds_of(world.bot, stored, alice.id))
+
+    stored = world.stored(group)
+    made = {(x.turn, bool(x.position.played)): x.position for x in decisions(world.run(reviewed()))}
+    assert {when: position.stakes for when, position in made.items()}.items() <= seen.items()
+    before, after = made[4, False].stakes, made[5, False].stakes
+    assert (before.limit, len(before.rivals)) != (after.limit, len(after.rivals))
 
 
 def test_someone_who_went_out_early_can_review_their_rounds(world):

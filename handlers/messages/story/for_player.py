@@ -44,7 +44,7 @@ def private_messages(
     passages[-1] = Passage(number, paragraphs(text, hand.lesson(scene) if teaches else "", state))
     # A round's last turns and its standings are a message of their own, before the next hand.
     # The result opens a message too: under its picture, or so as not to be heard last of all.
-    podium = podium_of(latest, scene.view) if voice.pictures and not voice.reader else None
+    podium = podium_of(latest, scene.view) if voice.sees_pictures else None
     openers = (news.RoundDealt, news.DraftOpened, *[news.GameEnded] * bool(voice.reader or podium))
     cut = max((i for i, x in enumerate(pending) if isinstance(x.event, openers)), default=0)
     *earlier, last = (*split(voice, passages[:cut]), *split(voice, passages[cut:]))
@@ -167,7 +167,7 @@ def passage(scene: Scene, event: News, later: Sequence[News], excused: bool) -> 
                 past_the_limit(voice, event, later),
             )
         case news.RoundEnded():
-            out = any(score.out and score.player == voice.listener for score in event.scores)
+            out = event.puts_out(voice.listener)
             farewell = handless.out_of_the_game(voice) if out and game else ""
             farewell = out_at_the_end(voice, event, later) or farewell
             return lines(round_summary(voice, event, later), farewell)
@@ -195,12 +195,14 @@ def misses(scene: Scene, turn: news.TurnPlayed, later: Sequence[News]) -> str:
     if is_old or game is None or voice.listener not in set(game.players) - set(game.away):
         return ""
     own = next((play for play in turn.plays if play.player == voice.listener), None)
-    if own and own.missed_row and not own.placement.misfit:
+    if own is None or own.was_absent:
+        return ""
+    if own.missed_row and not own.placement.misfit:
         return voice.t("You did not choose in time, so your card went where it cost least.")
-    if own and own.missed_row:
+    if own.missed_row:
         return voice.t("You did not choose in time, so you take the row with the fewest ducks.")
     # A misfit was explained when they were asked for a row.
-    return missed_pick(voice) if own and own.stood_in and not own.placement.misfit else ""
+    return missed_pick(voice) if own.stood_in and not own.placement.misfit else ""
 
 
 def missed_pick(voice: Voice) -> str:

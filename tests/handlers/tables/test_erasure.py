@@ -31,6 +31,7 @@ NOT_PEOPLE = {
     "FinishAsked": "round",
     "Litter": "place current since finished due",
     "Said": "at message",
+    "Terms": "limit gone turn had_picked",
     "TimerChanged": "timer",
     "LastTap": "checksum at marked",
     "Lease": "token until",
