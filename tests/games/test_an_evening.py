@@ -380,6 +380,27 @@ def test_someone_who_found_nobody_is_told_once_when_another_looks(world, people)
     assert alice.is_asked and bob.is_asked
 
 
+def test_back_from_stepping_out_in_mid_turn_nobody_is_told_that_they_were_slow():
+    with World(3) as world:
+        alice, bob, celia = world.people("Alice", "Bob", "Celia")
+        world.invited(alice, bob, celia, options="timer=off")
+        alice.says("/begin")
+        bob.says("/auto")
+        alice.moves(1)
+        celia.moves()
+        assert alice.must_take_row
+        bob.says("/back")
+        alice.moves(1)
+        assert "you (auto)" in bob.transcript and "in time" not in bob.transcript
+
+
+def test_asking_again_to_finish_after_taking_it_back_is_answered(world, people):
+    group = world.game(*people)
+    for text in ("/finish", "/finish off", "/finish"):
+        people[1].says(text, group)
+    assert "Still needed: 1." in group.last_text
+
+
 def test_two_who_look_at_one_instant_bring_one_message_between_them():
     for calls in count(1):
         with World() as world:

@@ -239,7 +239,7 @@ COMMANDS = {
         L.GROUP,
     ),
     "leave": Command(
-        join.leave,
+        ending.leave,
         lambda v: v.t("Give up your seat"),
         L.IN_A_LOBBY | L.IN_A_GAME | L.PLAYING,
         purpose=Purpose.LEAVING,

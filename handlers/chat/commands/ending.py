@@ -1,13 +1,24 @@
-"""Ending a game early: /finish, with a winner, and /stop, with none."""
+"""Ending a game early: /finish, with a winner, /stop, with none, and /leave, for oneself."""
 
-from engine.table.actions import Finish, Stop
+from engine.table.actions import Finish, Leave, Stop
 from engine.table.refusals import Refusal, Why
 from handlers.chat.commands.host import menu
+from handlers.chat.commands.watch import stop_watching
 from handlers.chat.host_rights import act_as_host, hosted_table, is_admin
 from handlers.chat.parse import typed
 from handlers.chat.replies import Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
-from handlers.chat.which_table import act, choose_table, in_order, tables_played, why_no_game
+from handlers.chat.which_table import (
+    act,
+    choose_table,
+    in_order,
+    playing_at,
+    table_of,
+    tables_of,
+    tables_played,
+    why_no_game,
+    with_parts,
+)
 from handlers.chat.yes_or_no import remember
 from handlers.messages.buttons import Label
 from handlers.messages.controls import last_round_button, stop_warning
@@ -30,6 +41,7 @@ async def finish(request: Request) -> Reply:
     unsettled = [table for table in tables if table.game and not table.game.is_last_round]
     asked = [table for table in unsettled if table.game and table.game.would_finish]
     key = await choose_table(request, tables, asked or unsettled or tables[:1], number)
+    is_first = any(t.key == key and t.game and me not in t.game.have_voted for t in tables)
     outcome = await act(request, key, Finish(me, agrees))
     voice, game = await voice_for(request, outcome.view), outcome.view.game
     if game is None or game.is_last_round:
@@ -40,7 +52,7 @@ async def finish(request: Request) -> Reply:
         "More players must agree to make this the last round. Still needed: {count}.",
         count=game.voices_lacking,
     )
-    is_announced = request.in_group and not key.part and game.would_finish == (me,)
+    is_announced = request.in_group and not key.part and is_first and game.would_finish == (me,)
     return Reply(voice, text, Manner.NOD if is_announced and outcome.took_effect else Manner.NOTE)
 
 
@@ -71,3 +83,28 @@ async def _ask_first(request: Request, scene: Scene) -> Reply:
         warning = voice.t("A first try that you give up still counts, and ranks last.")
     text = lines(warning, how)
     return Reply(voice, text, Manner.MESSAGE, [pause, last_round_button(scene), [stopping]])
+
+
+async def leave(request: Request) -> Reply | None:
+    me = request.sender.id
+    if request.in_group or request.tap:
+        key = await table_of(request)
+    else:
+        known = await tables_of(request)
+        tables = playing_at(request, known)
+        if not tables and any(me in table.watchers or table.is_out(me) for table in known):
+            return await stop_watching(request)
+        if not tables:
+            raise Refusal(Why.NOT_PLAYING)
+        key = await choose_table(request, tables, tables, typed.number(request.argument))
+    table = await look(request.bot, key, request.caller)
+    if key.venue.is_daily and table.hand:  # It would give up the one try that counts.
+        return await _ask_first(request, await scene_for(request, table, for_chat=True))
+    was_waiting = me in table.next_up
+    is_out = any(each.is_out(me) for each in await with_parts(request, [table]))
+    if is_out and not was_waiting:
+        return await stop_watching(request)
+    voice = await voice_for(request, (await act(request, key, Leave(me))).view)
+    if was_waiting:
+        return Reply(voice, voice.t("The place on the waiting list is given up."), Manner.NOTE)
+    return Reply(voice, voice.t("You have left the game."), Manner.NOD)

@@ -1,16 +1,15 @@
-"""Taking and giving up a seat: /join and /leave."""
+"""Taking a seat: /join."""
 
 from engine.cards import MOST_PLAYERS
-from engine.table.actions import Join, Leave
+from engine.table.actions import Join
 from engine.table.refusals import Refusal, Why
-from handlers.chat.commands.watch import stop_watching
-from handlers.chat.parse import typed
 from handlers.chat.parse.vocabulary import in_english
 from handlers.chat.replies import EarlyReply, Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
-from handlers.chat.which_table import act, choose_table, playing_at, table_of, tables_of, with_parts
+from handlers.chat.which_table import act, playing_at, table_of, tables_of
+from handlers.messages.announcements import offer_to_deal_in
 from handlers.messages.buttons import Label
-from handlers.messages.lobby import offer_to_deal_in, tables_offer
+from handlers.messages.lobby import tables_offer
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import lines
 from handlers.stored.group import find_home
@@ -105,10 +104,13 @@ async def seat_reply(request: Request, outcome: Outcome) -> Reply:
 def _for_a_latecomer(request: Request, scene: Scene) -> Reply:
     voice, view, me = scene.voice, scene.view, request.sender.id
     if me in view.latecomers:
-        name = voice.third_person(me)
-        text = voice.t(
-            "{name} will be dealt in at the next round, unless someone goes out first.", name=name
-        )
+        if request.in_group:
+            text = voice.t(
+                "{name} will be dealt in at the next round, unless someone goes out first.",
+                name=voice.third_person(me),
+            )
+        else:
+            text = voice.t("You will be dealt in at the next round, unless someone goes out first.")
         return Reply(voice, text)
     place = _place_in_line(scene, me)
     if view.game and me in view.game.may_return:
@@ -139,26 +141,3 @@ async def arrival_reply(request: Request) -> Reply | None:
         if me in visit.view.next_up or (visit.arrived and lobby and lobby.host == me):
             return await seat_reply(request, visit)
     return None
-
-
-async def leave(request: Request) -> Reply | None:
-    me = request.sender.id
-    if request.in_group or request.tap:
-        key = await table_of(request)
-    else:
-        known = await tables_of(request)
-        tables = playing_at(request, known)
-        if not tables and any(me in table.watchers or table.is_out(me) for table in known):
-            return await stop_watching(request)
-        if not tables:
-            raise Refusal(Why.NOT_PLAYING)
-        key = await choose_table(request, tables, tables, typed.number(request.argument))
-    table = await look(request.bot, key, request.caller)
-    was_waiting = me in table.next_up
-    is_out = any(each.is_out(me) for each in await with_parts(request, [table]))
-    if is_out and not was_waiting:
-        return await stop_watching(request)
-    voice = await voice_for(request, (await act(request, key, Leave(me))).view)
-    if was_waiting:
-        return Reply(voice, voice.t("The place on the waiting list is given up."), Manner.NOTE)
-    return Reply(voice, voice.t("You have left the game."), Manner.NOD)
