@@ -328,7 +328,10 @@ CLAIMS: dict[str, Callable[..., bool]] = {
     "Your # took row #: @.": _went,
     "Your # went to row #.": _went,
     "Next time: keep a card that fits no row until one row is cheap.": lambda r: (
-        r.at.heading(r.at.move) is None
+        r.at.heading(r.at.move) is None and r.at.cost(r.at.move) > 2
+    ),
+    "Next time: even a cheap row costs ducks, so look at your other cards first.": lambda r: (
+        r.at.heading(r.at.move) is None and 0 < r.at.cost(r.at.move) <= 2
     ),
     "Next time: count the cards in the row that yours is heading for.": lambda r: (
         r.at.heading(r.at.move) is not None and r.at.cost(r.at.move) > 0

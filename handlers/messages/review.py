@@ -8,6 +8,9 @@ from engine.computer.review import Decision, Luck, Mistake, Review
 from handlers.messages.coach import aim_text, expectation, row_and_ducks, why_better
 from handlers.messages.speech.voice import Voice, bold, lines, sentences
 
+# Ducks.
+CHEAP_ROW = 2
+
 
 def summary(voice: Voice, reviews: Sequence[Review], *, has_puzzles: bool) -> str:
     """`reviews` are in the order of their rounds."""
@@ -89,8 +92,10 @@ def _what_happened(voice: Voice, made: Decision) -> str:
 
 def _next_time(voice: Voice, mistake: Mistake) -> str:
     """What to look for in another position. It follows from the first of the reasons."""
-    t = voice.t
+    t, position = voice.t, mistake.decision.position
     match mistake.reasons[0] if mistake.reasons else None:
+        case reasons.Misfit(card) if reasons.ducks_at_once(card, position) <= CHEAP_ROW:
+            return t("Next time: even a cheap row costs ducks, so look at your other cards first.")
         case reasons.Misfit():
             return t("Next time: keep a card that fits no row until one row is cheap.")
         case reasons.FullRow():
