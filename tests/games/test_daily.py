@@ -69,7 +69,7 @@ def test_only_the_first_try_counts(world):
     assert result_of(alice) == counted and "Only your first try counts." in alice.transcript
 
 
-@pytest.mark.parametrize("command", [("/stop", "yes"), ("/leave",)])
+@pytest.mark.parametrize("command", [("/stop", "yes"), ("/leave", "yes")])
 def test_a_try_that_is_given_up_counts_and_ranks_last(world, command):
     alice, bob = world.people("Alice", "Bob")
     plays(bob)
@@ -155,7 +155,7 @@ def test_a_group_ranks_its_own_people_with_one_tap_to_play(world):
     link = other_sam.taps("Daily deal", group).url
     other_sam.does("follow", link)
     assert other_sam.is_asked
-    other_sam.says("/leave")
+    other_sam.says("/stop yes")
     plays(sam)
     alice.says("/daily", group)
     ranks = re.findall(r"(\d)\. (.*): (.*)", group.last_text)
@@ -219,4 +219,28 @@ def test_at_the_live_table():
         assert page.view["details"][0] == f"Your result: {ducks} ducks."
         assert sum("Your place so far: 1 of 1." in text for text in page.heard) == 1
         page.presses("Try the deal again")
+        assert len(page.view["hand"]) == 10
+
+
+@pytest.mark.parametrize("text", ["/leave", "leave"])
+def test_leaving_asks_before_it_gives_up_the_try(world, text):
+    alice = world.person("Alice")
+    alice.says("/daily")
+    alice.says(text)
+    assert "still counts" in alice.last_text and table_of(alice).stage
+    alice.says("yes")
+    assert table_of(alice).stage is None
+
+
+def test_after_midnight_a_page_offers_the_new_deal():
+    with World(page_url=PAGE_URL) as world:
+        alice = world.person("Alice")
+        alice.says("/daily")
+        page = alice.opens_page()
+        world.play(page)
+        world.wait(DAY - world.now % DAY - 10)
+        page.connects()
+        world.wait(20)
+        page.presses("Try the deal again")
+        page.presses("Daily deal")
         assert len(page.view["hand"]) == 10

@@ -5,6 +5,7 @@ from handlers.chat.host_rights import check_allowed
 from handlers.chat.parse.vocabulary import in_english
 from handlers.chat.replies import Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
+from handlers.chat.which_table import act
 from handlers.messages import daily as words
 from handlers.messages.buttons import Label
 from handlers.messages.speech.voice import bold, lines, paragraphs
@@ -13,6 +14,7 @@ from handlers.records.roster import enrol
 from handlers.stored.league import members_of
 from handlers.stored.repository import DAY
 from handlers.stored.stats import CAREERS
+from handlers.tables.changes.operations import Visit
 from handlers.tables.outcome import TableView
 from handlers.tables.service import look, open_table
 from handlers.venues import TableKey
@@ -35,6 +37,8 @@ async def daily(request: Request) -> Reply | None:
     if first is None or first.day < today:
         if word == "again":  # They expect a replay, and might give it up.
             new = voice.t("There is a new deal. /daily plays it, and your first try counts.")
+            if request.socket:  # A page shows no reply's buttons, but its next view has this one.
+                await act(request, table.key, Visit())
             return Reply(voice, new, Manner.MESSAGE, [[Label.DAILY_DEAL.button(voice)]])
         return await _deal(request)
     if word == "again":

@@ -67,7 +67,8 @@ export function pressKey(event, view, askForHint) {
     K: () => toast(words.keyList),
     I: () => askForHint(),
     J: () => {
-      const about = row ? Number(focused().dataset.take) - 1 : choice?.card;
+      const card = view.rowChoices.length ? undefined : choice?.card;
+      const about = row ? Number(focused().dataset.take) - 1 : card;
       if (about === undefined) toast(words.chooseFirst);
       else askForHint(about);
     },

@@ -12,11 +12,13 @@ from handlers.messages.phrases import phrases
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
 from handlers.stored.daily import GAVE_UP
+from handlers.stored.repository import DAY
 from handlers.venues import Door
 
 COMMANDS = (
     *("join", "leave", "bot", "begin", "find", "again", "watch"),
     *("back", "auto", "say", "skip", "pause", "resume", "finish", "set", "learn", "review"),
+    "daily",
 )
 """All that a page may run. It has its own messages for a move and a hint."""
 # With more players than this, a phone has no room for the lengths.
@@ -26,12 +28,12 @@ SHARE = "share"
 """The page opens this button's argument, which is a link."""
 
 
-def main_buttons(scene: Scene, *, watches: bool) -> list[Button]:
+def main_buttons(scene: Scene, now: float, *, watches: bool) -> list[Button]:
     view, me = scene.view, scene.voice.listener
     if view.lobby:
         return _in_lobby(scene, view.lobby)
     if (game := view.game) is None:
-        return [] if view.split else _afterwards(scene)
+        return [] if view.split else _afterwards(scene, now)
     if me in game.away or scene.may_return:
         return [button_of(scene.voice, Label.I_AM_BACK, is_primary=True)]
     if game.paused:
@@ -43,10 +45,12 @@ def main_buttons(scene: Scene, *, watches: bool) -> list[Button]:
     return [button_of(scene.voice, Label.FINISH_MY_DRAFT)] if is_drafting else []
 
 
-def _afterwards(scene: Scene) -> list[Button]:
+def _afterwards(scene: Scene, now: float) -> list[Button]:
     voice, last, result = scene.voice, scene.view.last_round, scene.daily_result
     again = Label.TRY_THE_DEAL_AGAIN if scene.venue.is_daily else Label.PLAY_AGAIN
     buttons = [Button(again.text(voice), "again", is_primary=True)]
+    if result and result.day < now // DAY:
+        buttons = [button_of(voice, Label.DAILY_DEAL, is_primary=True)]
     if scene.view.result and last and voice.listener in last.seated:
         buttons.append(button_of(voice, Label.REVIEW))
     if result and result.ducks != GAVE_UP:

@@ -5,7 +5,6 @@ from dataclasses import replace as copy
 
 from msgspec.structs import replace
 
-from engine.options import Helpers
 from engine.table.events import GameEnded
 from engine.table.views import Ask, GameView, LobbyView
 from handlers.messages import answers, hand
@@ -58,7 +57,7 @@ def page_view(
         else voice.t("No game is going on."),
         game=view.stage.id if view.stage else None,
         turns=latest_turns(view, seated) if seated else [],
-        buttons=buttons.main_buttons(scene, watches=watches),
+        buttons=buttons.main_buttons(scene, now, watches=watches),
         may_talk=may_talk,
         news=news.told(scene, pending, seated),
         confirm=pending[-1].number if must_confirm else 0,
@@ -117,7 +116,6 @@ def _in_game(frame: View, scene: Scene, game: GameView, now: float) -> View:
     voice, held, may_move = scene.voice, scene.view.hand, hand.may_move(scene)
     by_ear, is_draft = copy(voice, reader=True), game.ask is Ask.DRAFT
     rows = [row_of(row, row_line(by_ear, game.rows, n)) for n, row in enumerate(game.rows)]
-    may_count = game.options.helpers is not Helpers.OFF or bool(game.drafted)
     own = held.cards if held else ()
     status, question = _status(scene, game)
     title = voice.t("Round {round}, turn {turn}", round=game.round, turn=game.turn)
@@ -147,7 +145,7 @@ def _in_game(frame: View, scene: Scene, game: GameView, now: float) -> View:
         draft=cards.in_draft(voice, game, held),
         drafted=cards.drafted(voice, game) if is_draft else [],
         unseen=tuple(c for c in game.unseen if c not in own)
-        if may_count and not game.drafted
+        if game.may_count and not game.drafted
         else None,
         details=[goal(voice, game.options)],
         facts=Facts(
@@ -156,7 +154,7 @@ def _in_game(frame: View, scene: Scene, game: GameView, now: float) -> View:
             scores=plain(answers.scores_answer(voice, game)),
             hand=voice.t("Hand: {cards}.", cards=voice.series(sorted(own))) if own else "",
             last=plain(revealed if game.revealed else answers.last_turn_answer(scene)),
-            unseen=plain(answers.unseen_answer(scene, game)) if may_count else "",
+            unseen=plain(answers.unseen_answer(scene, game)) if game.may_count else "",
             rules=hand.lesson(scene),
         ),
         extras=buttons.extra_buttons(scene, game),
