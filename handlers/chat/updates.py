@@ -13,7 +13,7 @@ from handlers.chat.parse import requests
 from handlers.chat.replies import Answer, EarlyReply, Manner, Reply, say, voice_for
 from handlers.chat.request import Request
 from handlers.languages import ENGLISH
-from handlers.messages.refusals import failed_text, refusal_text
+from handlers.messages.refusals import failed_text, refusal_text, too_fast
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.once import OldRepeat
 from handlers.stored.retry import TryLater, identify
@@ -135,7 +135,7 @@ async def reply_to(request: Request) -> Reply | None:
         if not request.tap and (request.in_group or verdict is Verdict.STILL_TOO_FAST):
             return None
         voice = _plain_voice(request)
-        return Reply(voice, voice.t("That was too fast. Wait a moment, and try again."))
+        return Reply(voice, too_fast(voice))
     try:
         return await dispatch(request)
     except EarlyReply as early:

@@ -127,3 +127,8 @@ async def which_table(
             keyboard.append([button(label, command, move)])
     question = voice.t("At which table? Tap one, or type its command.")
     return EarlyReply(voice, lines(preface, question, *choices), keyboard)
+
+
+def recency(table: TableView) -> tuple[int, int]:
+    """Of its last round. An older release did not note when that ended."""
+    return table.last_round.ended_at if table.last_round else 0, table.active_at

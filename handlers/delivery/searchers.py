@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from engine.players import PlayerId
 from handlers.bot import Bot
-from handlers.messages.lobby import find_keyboard, someone_looks
+from handlers.messages.announcements import find_keyboard, someone_looks
 from handlers.messages.speech.voice import Voice
 from handlers.stored.profile import PROFILES
 from handlers.stored.repository import DAY

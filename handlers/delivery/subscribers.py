@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.players import PlayerId, is_person
 from engine.table.views import View, view_of
 from handlers.bot import Bot
-from handlers.messages.lobby import announcement
+from handlers.messages.announcements import announcement
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
 from handlers.stored.controls import CONTROLS, EVERYWHERE, block_mark

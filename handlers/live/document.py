@@ -19,6 +19,7 @@ from engine.cards import HIGHEST_CARD, ducks_on
 from handlers.languages import languages
 from handlers.messages.page.words import page_words
 from handlers.messages.speech.voice import Voice
+from handlers.messages.talk import LONGEST_TALK
 
 PAGE = Path(__file__).with_name("page")
 STYLES = ("theme.css", "cards.css", "table.css", "sheets.css")
@@ -51,9 +52,9 @@ def _document(socket_url: str) -> tuple[dict[str, str], bytes, bytes]:
         "words": {code: page_words(Voice("", code)) for code in languages()},
     }
     data = json.dumps(given, ensure_ascii=False).replace("<", "\\u003c")
-    parts = {"style": style, "script": script, "data": data}
+    parts = {"style": style, "script": script, "data": data, "longest_talk": str(LONGEST_TALK)}
     html = re.sub(
-        r"/\* (style|script|data) \*/", lambda m: parts[m[1]], _read("index.html")
+        r"/\* (style|script|data|longest_talk) \*/", lambda m: parts[m[1]], _read("index.html")
     ).encode()
     socket = "://".join(urlsplit(socket_url)[:2]) if socket_url else "'self'"
     policy = (

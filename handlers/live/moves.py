@@ -9,7 +9,8 @@ from handlers.live import protocol
 from handlers.live.visitor import Visitor
 from handlers.messages.hand import can_have_hint
 from handlers.messages.page.frames import Note
-from handlers.messages.page.words import refused_move, too_fast
+from handlers.messages.page.words import refused_move
+from handlers.messages.refusals import too_fast
 from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice
 from handlers.stored.once import OldRepeat, RequestId

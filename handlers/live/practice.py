@@ -8,10 +8,12 @@ from handlers.chat.practice_or_game import is_interrupted
 from handlers.chat.replies import EarlyReply, voice_for
 from handlers.links import OWN_TABLE, page_name
 from handlers.live import protocol
-from handlers.live.presses import known_tables, likeliest_table, request_of
+from handlers.live.presses import request_of
 from handlers.live.visitor import Visitor
+from handlers.live.which_table import known_tables, likeliest_table
 from handlers.messages.page.frames import Frame, Moved, Note, Shut
 from handlers.messages.page.practice import LEAVE_PRACTICE, practice_view
+from handlers.messages.practice import nothing_to_try
 from handlers.messages.speech.voice import plain
 
 
@@ -21,7 +23,7 @@ async def practise(bot: Bot, visitor: Visitor, message: protocol.Message) -> Fra
     request, me = request_of(bot, visitor.sender, visitor.caller), visitor.sender.id
     voice, tables = await voice_for(request), await known_tables(bot, visitor.caller)
     if (practice := (await request.lookups.profile()).practice_at(bot.now())) is None:
-        return Shut(voice.t("There is no position to try now. /learn or /review gives one."))
+        return Shut(nothing_to_try(voice))
     has_table = any(table.has_seat(me) for table in tables) or bool(practice.puzzles and tables)
     is_leaving = isinstance(message, protocol.Press) and message.command == LEAVE_PRACTICE
     is_dealt_in = is_interrupted(practice, [table for table in tables if table.hand], me)

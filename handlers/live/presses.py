@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from engine.table.actions import Precondition
-from engine.table.refusals import Refusal, Why
 from handlers.bot import Bot
 from handlers.chat.parse.requests import request_from
 from handlers.chat.replies import Manner
@@ -11,14 +10,12 @@ from handlers.chat.request import Request, Sender, Tap
 from handlers.chat.updates import reply_to
 from handlers.links import PRACTICE, page_name
 from handlers.live.protocol import Press
+from handlers.live.which_table import next_table
 from handlers.messages.page.buttons import COMMANDS
 from handlers.messages.page.frames import Frame, Moved, Note
 from handlers.messages.speech.voice import plain
 from handlers.stored.once import RequestId
-from handlers.stored.profile import PROFILES
 from handlers.tables.caller import Caller
-from handlers.tables.outcome import TableView
-from handlers.tables.service import look
 from handlers.venues import Door, TableKey
 from infra.telegram import Address, Words
 
@@ -26,10 +23,10 @@ from infra.telegram import Address, Words
 async def press(
     bot: Bot, key: TableKey, sender: Sender, caller: Caller, pressed: Press
 ) -> Frame | None:
-    is_elsewhere = pressed.command == "find" and key.venue.door is not Door.SEARCH
-    if pressed.command not in COMMANDS or is_elsewhere:
+    suits = {"find": key.venue.door is Door.SEARCH, "daily": key.venue.is_daily}
+    if pressed.command not in COMMANDS or not suits.get(pressed.command, True):
         return None
-    is_for_any_game = pressed.command in ("again", "back", "find", "review") or pressed.text
+    is_for_any_game = pressed.command in ("again", "back", "review", *suits) or pressed.text
     request = replace(
         request_of(bot, sender, caller),
         command=pressed.command,
@@ -54,29 +51,3 @@ def request_of(bot: Bot, sender: Sender, caller: Caller) -> Request:
     request_id = RequestId(2**40 + bot.rng.getrandbits(32), at=bot.now())
     request = request_from(bot, request_id, sender, Address(sender.id), "")
     return replace(request, socket=caller.socket)
-
-
-async def known_tables(bot: Bot, caller: Caller) -> list[TableView]:
-    listed = map(TableKey.parse, (await PROFILES.get(bot, caller.id or 0)).tables)
-    tables = [await look(bot, key, caller) for key in listed]
-    return [table for table in tables if caller.id in table.people]
-
-
-async def likeliest_table(bot: Bot, caller: Caller) -> TableKey:
-    """For a page that was opened from the bot's profile, and so names none."""
-    me = caller.id or 0
-    if known := await known_tables(bot, caller):
-        return max(known, key=lambda t: (bool(t.hand), t.has_seat(me), t.active_at)).key
-    raise Refusal(Why.NO_GAME)
-
-
-async def next_table(bot: Bot, key: TableKey, caller: Caller) -> TableKey:
-    """Strangers play again at a new table, and a split's players at their lobby's."""
-    others = [key.whole]
-    if key.venue.door is Door.SEARCH:
-        listed = map(TableKey.parse, (await PROFILES.get(bot, caller.id or 0)).tables)
-        others = [other for other in listed if other.venue is key.venue]
-    for other in others:
-        if other != key and (await look(bot, other, caller)).has_seat(caller.id or 0):
-            return other
-    return key

@@ -11,11 +11,12 @@ from handlers.languages import ENGLISH, nearest_language
 from handlers.links import PRACTICE, page_name, table_of_page
 from handlers.live import moves, protocol
 from handlers.live.practice import practise
-from handlers.live.presses import likeliest_table, next_table, press
+from handlers.live.presses import press
 from handlers.live.visitor import Dropped, Visitor, launched_by
+from handlers.live.which_table import likeliest_table, next_table
 from handlers.messages.page import words
 from handlers.messages.page.frames import Frame, Moved, Note, Shut, encode
-from handlers.messages.refusals import failed_text
+from handlers.messages.refusals import failed_text, too_fast
 from handlers.messages.speech.voice import Voice
 from handlers.stored.retry import TryLater, identify
 from handlers.tables.caller import Caller, Purpose
@@ -64,7 +65,7 @@ async def _answer_or_apology(
         if (sender := launched_by(message.launch, bot.settings.token, bot.now())) is None:
             return Shut(words.open_again(voice))
         if bot.rate_limit.judge(sender.id, bot.clock()) is not Verdict.ALLOWED:
-            return Shut(words.too_fast(voice))
+            return Shut(too_fast(voice))
         await identify(bot)
         caller = Caller(id=sender.id, socket=socket, seen=message.seen)
         return await _answer(bot, Visitor(sender, caller, voice), message)

@@ -3,7 +3,7 @@
 from engine.players import PlayerId
 from engine.round import Round, as_dealt, play_turn
 from handlers.messages.buttons import Label, share_link
-from handlers.messages.speech.names import labels_of, told_apart
+from handlers.messages.speech.names import labels_of
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs, plain, sentences
 from handlers.stored.daily import GAVE_UP, Day
 from handlers.stored.days import date_of
@@ -61,7 +61,7 @@ def _line_to_share(voice: Voice, result: DailyResult) -> str:
 def ranking_text(voice: Voice, day: int, ducks: dict[PlayerId, int], league: Members) -> str:
     labels = labels_of(league)
     listed = {player: its for player, its in ducks.items() if player in labels}
-    names = {player: voice.legible(labels[player]) or voice.t("Player") for player in listed}
+    names = voice.labels({player: labels[player] for player in listed})
     ranks = (
         voice.t(
             "{place}. {name}: {ducks}",
@@ -69,7 +69,7 @@ def ranking_text(voice: Voice, day: int, ducks: dict[PlayerId, int], league: Mem
             name=voice.quote(name),
             ducks=_ducks(voice, listed[player]),
         )
-        for player, name in told_apart(names, reserved=set()).items()
+        for player, name in names.items()
     )
     return paragraphs(
         lines(bold(title(voice, day)), lines(*ranks) or voice.t("Nobody here is listed yet.")),
@@ -101,7 +101,7 @@ def best_line(voice: Voice, day: int, scores: Day, best: Round) -> str:
         ),
         lines(
             t("Row ends: {ends}.", ends=voice.series(best.opening)),
-            t("Hand: {cards}.", cards=voice.series(dealt.hands[0])),
+            t("Cards dealt: {cards}.", cards=voice.series(dealt.hands[0])),
         ),
         lines(*turns),
     )

@@ -4,7 +4,7 @@ The question is always a message's last paragraph, so that a pick can replace it
 """
 
 from engine.cards import Card, ducks_in, ducks_on
-from engine.options import Board, Helpers
+from engine.options import Board
 from engine.players import is_person
 from engine.rules import Sides
 from engine.table.views import Ask, GameView, HandView, last_plays
@@ -116,8 +116,7 @@ def picture(scene: Scene) -> Picture | None:
         game is None
         or not game.rows
         or game.options.board is not Board.PICTURE
-        or voice.reader
-        or not voice.pictures
+        or not voice.sees_pictures
     ):
         return None
     fresh = tuple(sorted(game.turns[-1].cards)) if game.turns else ()
@@ -167,7 +166,7 @@ def keyboard(scene: Scene, *, ticked: bool = False) -> Keyboard:
     if voice.brief:
         asking.insert(0, scene.button(Label.LAST_TURN))
     aids = []
-    if game.options.helpers is not Helpers.OFF or game.drafted:
+    if game.may_count:
         aids.append(cards_button(scene, game))
     if scene.venue.allows_hints(game.options):
         aids.append(scene.move_button(Label.HINT))
@@ -194,12 +193,12 @@ def row_question(voice: Voice, game: GameView) -> tuple[str, str]:
     """Why the listener must choose, and what."""
     card = game.revealed[0][1]
     if game.is_tie:
-        *others, last = (row + 1 for row in game.row_choices)
+        first, second = (row + 1 for row in game.row_choices)
         why = voice.t(
             "Your {card} is equally near rows {first} and {second}.",
             card=card,
-            first=voice.series(others),
-            second=last,
+            first=first,
+            second=second,
         )
         return why, voice.t("Choose where it goes.")
     if game.options.rules.placing.misfit_side:

@@ -6,7 +6,6 @@ from engine.cards import FEWEST_PLAYERS
 from engine.players import RIVALS_WHEN_ALONE, PlayerId, level_of
 from engine.table.public_lobby import TABLE_OF
 from engine.table.views import LobbyView
-from handlers.messages.buttons import Label
 from handlers.messages.controls import lobby_keyboard, wants_more_tables
 from handlers.messages.guide import seat_taken
 from handlers.messages.length import length_lines
@@ -15,7 +14,7 @@ from handlers.messages.scene import Scene
 from handlers.messages.speech.voice import Voice, bold, lines
 from handlers.stored.stored_table import Panel
 from handlers.venues import Door
-from infra.telegram import Keyboard, Message
+from infra.telegram import Message
 
 
 def lobby_message(
@@ -102,31 +101,6 @@ def tables_offer(scene: Scene) -> str:
     return scene.voice.t("The host can seat everyone, at several tables: /options tables=auto")
 
 
-def announcement(scene: Scene, now: int, *, always: bool) -> Message:
-    """To someone on the /notify list. Its buttons work for the next game too."""
-    voice, button = scene.voice, scene.button
-    if scene.view.lobby:
-        news = voice.t("A new game is open. To take a seat: {link}", link=scene.join_link)
-        first = [button(Label.JOIN, style="success")]
-    else:
-        news = voice.t("A game has begun. For a seat in the next: {link}", link=scene.join_link)
-        first = [button(Label.JOIN_THE_NEXT_GAME), button(Label.WATCH)]
-    if always:
-        how, second = voice.t("/notify off stops these messages."), button(Label.STOP_NOTIFYING)
-    else:
-        how, second = "", button(Label.NOTIFY_ME_ALWAYS)
-    text = voice.finish(bold(scene.table_name), lines(news, start_line(scene, now), how))
-    return Message(text, [first, [second]])
-
-
-def someone_looks(voice: Voice) -> str:
-    return voice.t("Someone is looking for a game now. /find joins them.")
-
-
-def find_keyboard(voice: Voice) -> Keyboard:
-    return [[Label.FIND_PLAYERS.button(voice, style="primary")]]
-
-
 def link_line(scene: Scene) -> str:
     return scene.voice.t("Pass this link to your friends: {link}", link=scene.join_link)
 
@@ -176,10 +150,4 @@ def players_expected(scene: Scene) -> int:
         1 + RIVALS_WHEN_ALONE
         if seated < FEWEST_PLAYERS and not scene.venue.seats_others
         else seated
-    )
-
-
-def offer_to_deal_in(voice: Voice) -> str:
-    return voice.t(
-        "/join now deals you in at the next round, with as many ducks as whoever then has most."
     )

@@ -88,7 +88,7 @@ def question_text(voice: Voice, practice: Practice) -> str:
 
 def picture(voice: Voice, practice: Practice) -> Pond | None:
     exercise = exercise_of(voice, practice)
-    is_wanted = voice.pictures and not voice.reader and practice.is_asking
+    is_wanted = voice.sees_pictures and practice.is_asking
     return Pond(exercise.rows, (), exercise.grows_left) if is_wanted else None
 
 
@@ -109,3 +109,7 @@ def keyboard(voice: Voice, practice: Practice, page: str) -> Keyboard:
     ]
     live = [Button(Label.LIVE_TABLE.text(voice), app=page)] if page and not practice.step else []
     return [*in_rows(answers, 5), onward + live]
+
+
+def nothing_to_try(voice: Voice) -> str:
+    return voice.t("There is no position to try now. /learn or /review gives one.")

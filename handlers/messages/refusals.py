@@ -102,3 +102,7 @@ def failed_text(voice: Voice) -> str:
         "Something went wrong on my side, and what you asked may not have been done. "
         "Please check, and try again."
     )
+
+
+def too_fast(voice: Voice) -> str:
+    return voice.t("That was too fast. Wait a moment, and try again.")

@@ -3,7 +3,6 @@
 import math
 from fractions import Fraction
 
-from handlers.messages.speech.names import told_apart
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs
 from handlers.stored.season import MOST_ENTRANTS, MOST_GAMES, Rank, Season, Title
 
@@ -19,13 +18,9 @@ def page_count(season: Season) -> int:
 
 def entrant_names(voice: Voice, season: Season) -> dict[int, str]:
     """Not HTML."""
-    names = {
-        number: voice.legible(entrant.name) or voice.t("Player")
-        for number, entrant in enumerate(season.entrants)
-        if entrant.player
-    }
+    names = {number: each.name for number, each in enumerate(season.entrants) if each.player}
     former = dict.fromkeys(range(len(season.entrants)), voice.t("A former player"))
-    return former | told_apart(names, reserved=set())
+    return former | voice.labels(names)
 
 
 def season_text(voice: Voice, season: Season, page: int, next_page: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.computer.position import Level
 from engine.players import PlayerId
-from handlers.messages.speech.names import labels_of, told_apart
+from handlers.messages.speech.names import labels_of
 from handlers.messages.speech.voice import Voice, bold, lines
 from handlers.messages.table import average
 from handlers.stored.league import Members
@@ -17,7 +17,7 @@ FEWEST_COMPARED = 2
 def stats_text(voice: Voice, title: str, stats: Stats) -> str:
     t, tally = voice.t, stats.tally
     if not stats.games:
-        return lines(bold(title), t("No finished games yet."))
+        return lines(bold(title), t("No finished games yet. The daily deal is counted apart."))
     facts = [t("Games: {count}", count=stats.games), t("Wins: {count}", count=stats.wins)]
     if tally.best is not None:
         each = voice.decimal(average(tally.ducks, tally.rounds))
@@ -90,7 +90,7 @@ def league_text(voice: Voice, group: str, league: Members) -> str:
         return lines(title, voice.t("No game between people has been finished here yet."))
     best = sorted(ratings, key=lambda player: -ratings[player])[:SHOWN_IN_LEAGUE]
     labels = labels_of(league)
-    names = {p: voice.legible(labels[p]) or voice.t("Player") for p in best}
+    names = voice.labels({player: labels[player] for player in best})
 
     def line(player: int, name: str) -> str:
         stats, tally = everyone[player], everyone[player].tally
@@ -109,4 +109,4 @@ def league_text(voice: Voice, group: str, league: Members) -> str:
         facts = {"line": text, "average": each, "best": tally.best}
         return voice.t("{line}, ducks a round {average}, best round {best}", **facts)
 
-    return lines(title, *(line(*member) for member in told_apart(names, reserved=set()).items()))
+    return lines(title, *(line(*member) for member in names.items()))

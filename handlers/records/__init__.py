@@ -1,1 +1,1 @@
-"""What outlasts a game: ratings, a group's league, and its seasons."""
+"""What outlasts a game: ratings, a group's league, its seasons, and the daily deal's scores."""

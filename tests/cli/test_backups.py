@@ -154,21 +154,14 @@ def test_no_command_makes_a_lost_database_look_whole(live, monkeypatch, words):
 def test_an_erasure_just_before_a_stop_reaches_the_backups(live, monkeypatch):
     alice, bob = live.people("Alice", "Bob")
     live.game(alice, bob)
-    (forgetting,) = bob.account.say("/forget yes")
-
     made = threading.Event()
-
-    async def run_and_stop():
-        keeping = asyncio.create_task(keep_backups(DATABASE, live.store))
-        await asyncio.to_thread(made.wait, 60)
-        await live.respond(forgetting)
-        assert "Bob" in all_in(BACKUPS.files[0])
-        keeping.cancel()
-        await asyncio.wait([keeping])
-
     monkeypatch.setattr("cli.backups.back_up", lambda path: (back_up(path), made.set()))
     monkeypatch.setattr("cli.backups.LOOKS_EVERY", 3600)
-    live.run(run_and_stop())
+    with asyncio.Runner() as runner:  # Closing it cancels its tasks, as a stop does.
+        keeping = runner.get_loop().create_task(keep_backups(DATABASE, live.store))
+        runner.run(asyncio.to_thread(made.wait, 60))
+        bob.says("/forget yes")
+        assert "Bob" in all_in(BACKUPS.files[0]) and not keeping.done()
     assert "Bob" not in all_in(BACKUPS.files[0]) and "Alice" in all_in(BACKUPS.files[0])
 
 

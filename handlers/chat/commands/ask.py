@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from engine.cards import HIGHEST_CARD, ROW_COUNT
-from engine.options import Helpers
 from engine.table.refusals import Refusal, Why
 from engine.table.views import Ask, GameView
 from handlers.chat.parse import typed
@@ -96,7 +95,7 @@ async def last(request: Request) -> Reply:
 
 async def cards(request: Request) -> Reply:
     def answer(scene: Scene) -> str:
-        if _game(scene).options.helpers is Helpers.OFF and not _game(scene).drafted:
+        if not _game(scene).may_count:
             return scene.voice.t("This table plays without help in counting the cards.")
         return answers.unseen_answer(scene, _game(scene))
 

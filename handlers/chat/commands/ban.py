@@ -12,7 +12,7 @@ from handlers.chat.request import Request
 from handlers.chat.which_person import pointed_at
 from handlers.chat.which_table import table_of, with_parts
 from handlers.messages.buttons import plain_button
-from handlers.messages.speech.names import labels_of, told_apart
+from handlers.messages.speech.names import labels_of
 from handlers.messages.speech.spelling import normal
 from handlers.messages.speech.voice import Voice, lines
 from handlers.records.roster import enrol
@@ -98,20 +98,16 @@ async def _whom_to_ban(request: Request, voice: Voice, members: Members) -> tupl
     return player, known[player]
 
 
-def _labels(voice: Voice, names: dict[int, str]) -> dict[int, str]:
-    return told_apart({n: name or voice.t("Player") for n, name in names.items()}, reserved=set())
-
-
 def _named(request: Request, voice: Voice, names: dict[int, str]) -> int | None:
     """By a button or a name. There are no numbers to type, since the list shifts."""
     if request.tap and (number := typed.number(request.argument)):
         return number
-    labels = _labels(voice, names).items()
+    labels = voice.labels(names).items()
     return next((n for n, label in labels if request.argument == normal(label) != ""), None)
 
 
 def _question(request: Request, voice: Voice, names: dict[int, str]) -> EarlyReply:
-    labels = _labels(voice, names)
+    labels = voice.labels(names)
     listed = dict(list(labels.items())[-MOST_LISTED:])
     question = voice.t(
         "Who? Tap them, add their name to /{command}, or send it as a reply to their message.",

@@ -8,7 +8,7 @@ from handlers.chat.replies import Manner, Reply, scene_for, send_here, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, playing_at, tables_of
 from handlers.delivery.searchers import tell_later, tell_no_more, tell_of_a_search
-from handlers.messages.lobby import find_keyboard, someone_looks
+from handlers.messages.announcements import find_keyboard, someone_looks
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.names import for_strangers
 from handlers.tables.outcome import TableView

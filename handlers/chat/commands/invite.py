@@ -11,9 +11,10 @@ from handlers.chat.replies import Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
 from handlers.chat.which_table import act, tables_of
 from handlers.links import Invitation, new_table
+from handlers.messages.announcements import offer_to_deal_in
 from handlers.messages.buttons import Label
 from handlers.messages.controls import share_button
-from handlers.messages.lobby import link_line, offer_to_deal_in
+from handlers.messages.lobby import link_line
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.voice import bold, lines
 from handlers.tables.changes.operations import Decline, FollowLink, ReplaceLink, ShowLobby

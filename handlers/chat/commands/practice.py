@@ -142,4 +142,4 @@ async def _shown(request: Request, practice: Practice, *, is_answered: bool = Fa
 
 
 def _none(voice: Voice) -> Reply:
-    return Reply(voice, voice.t("There is no position to try now. /learn or /review gives one."))
+    return Reply(voice, words.nothing_to_try(voice))

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from handlers.chat.commands.stats import recency
 from handlers.chat.parse import typed
 from handlers.chat.replies import Manner, Reply, voice_for
 from handlers.chat.request import Request
-from handlers.chat.which_table import tables_played
+from handlers.chat.which_table import recency, tables_played
+from handlers.messages.refusals import too_fast
 from handlers.stored.past_round import rounds_of
 from handlers.stored.retry import persist
 from handlers.stored.stored_table import TABLES
@@ -32,7 +32,7 @@ async def review(request: Request) -> Reply:
         return Reply(voice, voice.t("I can review these rounds: {rounds}.", rounds=listed))
     pause = BETWEEN_REVIEWS + (0 if number else len(rounds) - 1) * SECONDS_A_ROUND
     if abs(bot.now() - (await request.lookups.profile()).reviewed_at) < pause:
-        return Reply(voice, voice.t("That was too fast. Wait a moment, and try again."))
+        return Reply(voice, too_fast(voice))
     wakeup = Wakeup(
         str(table.key),
         review_for=me,

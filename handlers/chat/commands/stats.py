@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.record import record_of
 from handlers.chat.replies import Manner, Reply, scene_for, voice_for
 from handlers.chat.request import Request
-from handlers.chat.which_table import tables_of, tables_played
+from handlers.chat.which_table import recency, tables_of, tables_played
 from handlers.messages.buttons import Label
 from handlers.messages.season import season_leaders
 from handlers.messages.speech.names import labels_of
@@ -14,7 +14,6 @@ from handlers.messages.stats import league_text, progress_lines, rank_line, stat
 from handlers.stored.league import League, Member, Members, edit_pages, members_of
 from handlers.stored.season import SEASONS
 from handlers.stored.stats import CAREERS
-from handlers.tables.outcome import TableView
 
 MOST_LEAGUES = 2
 
@@ -85,11 +84,6 @@ async def record(request: Request) -> Reply:
     )
     content = record_of(finished.round)
     return Reply(voice, caption, Manner.MESSAGE, file=("round.jsonl", content))
-
-
-def recency(table: TableView) -> tuple[int, int]:
-    """Of its last round. An older release did not note when that ended."""
-    return table.last_round.ended_at if table.last_round else 0, table.active_at
 
 
 async def _groups(request: Request) -> dict[int, str]:

@@ -28,7 +28,7 @@
  * @typedef {object} News
  * @property {number} number
  * @property {string} text
- * @property {"turn" | "deal" | "standings" | "win" | "end" | "hurry" | "notice"} kind
+ * @property {"turn" | "deal" | "standings" | "win" | "end" | "notice"} kind
  * @property {[number, string][]} remarks
  * @property {Seat[]} standings
  * @property {string} title

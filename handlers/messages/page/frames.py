@@ -96,7 +96,7 @@ class Turn(_Part, frozen=True):
 class News(_Part, frozen=True):
     number: int
     text: str
-    kind: Literal["turn", "deal", "standings", "win", "end", "hurry", "notice"]
+    kind: Literal["turn", "deal", "standings", "win", "end", "notice"]
     remarks: list[tuple[int, str]] = []
     """By seat."""
     standings: list[Seat] = []

@@ -44,8 +44,6 @@ def told(scene: Scene, pending: Sequence[PendingEvent], seated: Sequence[PlayerI
             case news.GameEnded(standings=ranks):
                 has_won = any(each.won and each.player == voice.listener for each in ranks)
                 all_told.append(Told(number, text, "win" if has_won else "end"))
-            case news.Reminded():
-                all_told.append(Told(number, text, "hurry"))
             case news.RoundEnded() | news.RowAwaited():
                 all_told.append(Told(number, text, "turn"))
             case _:
@@ -102,7 +100,7 @@ def _text(scene: Scene, event: News, later: Sequence[News], excused: bool) -> st
         case news.RoundEnded() if any(isinstance(x, news.GameEnded) for x in later):
             return out_at_the_end(voice, event, later)
         case news.RoundEnded():
-            is_out = any(each.out and each.player == voice.listener for each in event.scores)
+            is_out = event.puts_out(voice.listener)
             standing = round_summary(voice, event) if in_full else in_brief.standing(voice, event)
             return lines(standing, voice.t("You are out.") if is_out else "")
         case news.GameEnded() if in_full:

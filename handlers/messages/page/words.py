@@ -90,7 +90,3 @@ def refused_move(voice: Voice, why: Why) -> str:
     if why in (Why.STALE, Why.NOT_IN_HAND, Why.ALREADY_TAKEN):
         return voice.t("Too late: the table has moved on.")
     return plain(refusal_text(voice, why))
-
-
-def too_fast(voice: Voice) -> str:
-    return voice.t("That was too fast. Wait a moment, and try again.")

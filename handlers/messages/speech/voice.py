@@ -1,6 +1,7 @@
 """How the bot speaks to one chat: its language, its direction, and its words for the players.
 
-Texts are Telegram's HTML. Whatever a user wrote enters them only through `name` and `quote`.
+Texts are Telegram's HTML. Whatever a user wrote enters them only through the methods that escape
+it: `name`, `mention`, `quote` and `as_text`, or for the operator's words `verbatim`.
 """
 
 import html
@@ -117,6 +118,15 @@ class Voice:
     def legible(self, text: str) -> str:
         """A user's text as this chat gets it. Not HTML: for a button's label."""
         return clean_name(without_emoji(text) if self.reader else text, longest=40, most_bytes=80)
+
+    def labels(self, names: Mapping[int, str]) -> dict[int, str]:
+        """For a list of people who share no table. Not HTML."""
+        legible = {key: self.legible(name) or self.t("Player") for key, name in names.items()}
+        return told_apart(legible, reserved=set())
+
+    @property
+    def sees_pictures(self) -> bool:
+        return self.pictures and not self.reader
 
     def name(self, player: PlayerId) -> str:
         # Translators: stands in a list or before a colon, in place of the reader's own name.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from engine.options import Helpers, Reports
+from engine.options import Reports
 from engine.table import events as news
 from engine.table.views import Ask
 from handlers.messages.buttons import Label
@@ -162,7 +162,7 @@ def _keyboard(scene: Scene, pending: Sequence[PendingEvent]) -> Keyboard:
         return [[scene.game_button(Label.RESUME, style="primary")]]
     label = (Label.PICK_MY_CARD if game.ask is Ask.CARD else Label.OPEN_MY_HAND).text(voice)
     asking = [scene.button(Label.WHO_PLAYED), scene.button(Label.SCORES)]
-    if game.options.helpers is not Helpers.OFF or game.drafted:
+    if game.may_count:
         asking.append(cards_button(scene, game))
     hosting, joining = [], []
     if game.options.timer is None and game.options.reports is Reports.TURN:

@@ -37,8 +37,7 @@ def table_as_watched(scene: Scene, last: News) -> str:
 
 
 def picture_as_watched(scene: Scene, last: News) -> Picture | None:
-    is_wanted = scene.voice.pictures and not scene.voice.reader
-    return picture_of(last) if is_wanted and is_watched(scene, last) else None
+    return picture_of(last) if scene.voice.sees_pictures and is_watched(scene, last) else None
 
 
 def out_of_the_game(voice: Voice) -> str:

@@ -103,7 +103,7 @@ def passage(scene: Scene, now: int, event: News, later: Sequence[News], excused:
         case news.RoundEnded() if any(isinstance(x, news.GameEnded) for x in later):
             return out_at_the_end(voice, event, later)
         case news.RoundEnded():
-            is_out = any(each.out and each.player == voice.listener for each in event.scores)
+            is_out = event.puts_out(voice.listener)
             return sentences(standing(voice, event), handless.out_of_the_game(voice) * is_out)
         case news.GameEnded():
             again = handless.how_to_play_again(scene, event)

@@ -31,7 +31,7 @@ def past_the_limit(voice: Voice, turn: news.TurnPlayed, later: Sequence[object])
 
 def out_at_the_end(voice: Voice, ended: news.RoundEnded, later: Sequence[object]) -> str:
     """Why a game stops with several computers still under the limit."""
-    is_out = any(score.out and score.player == voice.listener for score in ended.scores)
+    is_out = ended.puts_out(voice.listener)
     still_in = [score for score in ended.scores if not (score.out or score.left)]
     if not (is_out and still_in[1:] and later and isinstance(later[0], news.GameEnded)):
         return ""
