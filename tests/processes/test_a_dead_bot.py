@@ -53,7 +53,7 @@ def test_a_dead_bot_is_noticed_and_a_lost_database_is_restored(tmp_path, systemd
         backups = Backups.of_database(database)
         eventually(lambda: backups.files, "the first backup")
         eventually(lambda: is_healthy(bot), "/healthz")
-        assert re.search(r"is serving.*newest backup is 0:0", says(bot, "doctor", status=0), re.S)
+        assert re.search(r"newest backup is 0:0.*is serving", says(bot, "doctor", status=0), re.S)
 
         bot._process.send_signal(signal.SIGSTOP)
         frozen_at = time.monotonic()
