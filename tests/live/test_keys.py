@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from handlers.messages.page.words import page_words
+from handlers.messages.speech.voice import Voice
 from tests.live.stage import BrowserWorld, Seated
 from tests.world import visible
 
@@ -104,6 +106,15 @@ def test_digits_read_rows_unless_n_has_come_first(page, world):
     page.keyboard.type(f"n{held}\n")
     expect(page.locator("#answers")).to_contain_text(f"Picked {held}.")
     assert keys.group.stage.picks == (held,)
+
+
+def test_while_a_row_is_asked_for_no_card_is_sent_to_be_judged_as_one(page, world):
+    keys = Keys(page, world, "helpers=all")
+    keys.lets_the_others_play()
+    while not keys.view["rowChoices"]:
+        keys.moves()
+    page.locator("#hand > :not(.retired) > [data-choice]").first.focus()
+    assert keys.asks("j", "KeyJ") == page_words(Voice("", "en"))["chooseFirst"]
 
 
 def test_a_screen_readers_own_keys_are_left_alone(page, world):
