@@ -10,6 +10,7 @@ from handlers.chat.parse.requests import FORWARDED, TOO_LONG
 from handlers.chat.practice_or_game import as_an_answer
 from handlers.chat.replies import Reply, say
 from handlers.chat.request import Request
+from handlers.stored.once import took_effect
 from handlers.stored.profile import Question
 
 
@@ -30,6 +31,8 @@ async def dispatch(request: Request) -> Reply | None:
         is_repeat = any(outcome.took_effect for outcome in request.visits)
         if is_repeat and not _resumes(request, asked):
             return None  # A repeat. By now the same words might fit another table.
+    if asked and asked.words and took_effect(profile.updates, request.id):
+        return None  # A repeat, which must not close the question.
     words = await yes_or_no.as_words_asked_for(request, asked)
     if not words and yes_or_no.was_taken_as_words(request, profile):
         return None

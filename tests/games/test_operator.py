@@ -70,7 +70,7 @@ def test_after_the_bare_command_the_next_words_go_but_a_card_is_still_played(wor
 def test_feedback_that_opens_with_a_command_is_asked_about_and_not_obeyed(world, olga, text):
     bob = world.person("Bob")
     bob.says("/new easy")
-    bob.says("/feedback")
+    world.post(bob.says("/feedback"))
     updates = world.post(bob.says(text))
     assert "If you meant the command" in bob.last_text and len(olga.messages) == 1
     bob.says("yes")
@@ -79,6 +79,14 @@ def test_feedback_that_opens_with_a_command_is_asked_about_and_not_obeyed(world,
     bob.says("And another thing")
     world.post(updates)
     assert len(olga.messages) == 3 and bob.stage.contender(bob.id)
+
+
+@pytest.mark.parametrize("text", ["/hand\u200f", "/hand.", "/hand 1", "/hand@SixTakesBot ١"])
+def test_a_plain_command_is_still_obeyed_when_feedback_is_awaited(world, olga, text):
+    bob = world.person("Bob")
+    for said in ("/new easy", "/feedback", text):
+        bob.says(said)
+    assert "turn 1" in bob.last_text
 
 
 def test_a_late_repeat_of_the_bare_command_passes_nothing_more_on(world, olga):

@@ -90,8 +90,8 @@ def command_talked_of(text: str) -> str | None:
         return "start" if text.split()[1 + found.is_slashed :] else None
     if not (found and found.is_slashed):
         return None
-    rest = without_command(text, found.command).strip()
-    return found.command if rest and not numbers(found.argument) else None
+    rest = re.sub(r"[\d\s,،]", "", without_command(text, found.command))
+    return found.command if any(map(str.isprintable, rest)) else None
 
 
 def numbers(argument: str) -> list[int]:
