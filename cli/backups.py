@@ -138,7 +138,7 @@ async def back_up_before_upgrade(database: Path, store: SqliteStore) -> None:
 
 async def keep_backups(database: Path, store: SqliteStore) -> None:
     """Runs until cancelled. Today's is made afresh at the start, hourly, and after an erasure."""
-    due, erased = 0.0, None
+    due, erased, obeyed = 0.0, None, None
     making: asyncio.Future[None] | None = None
     try:
         while True:
@@ -149,12 +149,13 @@ async def keep_backups(database: Path, store: SqliteStore) -> None:
                     due, erased = began + REFRESHED_EVERY, version
                     making = asyncio.ensure_future(asyncio.to_thread(back_up, database))
                     await asyncio.shield(making)
+                    obeyed = version
             await asyncio.sleep(max(LOOKS_EVERY, RESTS_FOR * (time.monotonic() - began)))
     finally:
         if making:
             await asyncio.wait([making])
         with _failure_logged():  # Nothing else would carry a last erasure to them.
-            if await _erasures_so_far(store) != erased:
+            if await _erasures_so_far(store) != obeyed:
                 await Backups.of_database(database).tend(store)
 
 

@@ -9,6 +9,7 @@ from cli.backups import RESCUED, Backups
 from handlers.bot import Bot
 from handlers.delivery.alerts import tell_operator
 from infra.sqlite import SqliteStore
+from infra.store import StoreUnavailable
 from infra.variables import SettingError
 
 log = logging.getLogger(__name__)
@@ -50,5 +51,14 @@ async def stop_if_lost(database: Path, store: SqliteStore, bot: Bot) -> None:
         await asyncio.sleep(LOOKS_EVERY)
     log.error("The database's file was deleted, emptied or replaced, so the bot stops")
     await tell_operator(bot)
-    saved = await Backups.of_database(database).make_once(store, RESCUED)
-    raise SettingError(f"Its games are saved. To restore them: sixtakes import {saved} --force")
+    backups, saved = Backups.of_database(database), "Its games are saved."
+    try:
+        await backups.make_once(store, RESCUED)
+    except StoreUnavailable:  # Of an emptied file, only what SQLite has in memory is left.
+        saved = "Its games can no longer be read."
+    if not backups.files:
+        raise SettingError(f"{saved} There is no backup.")
+    raise SettingError(
+        f"{saved} Move away what is left of {database}, with its -wal and -shm. "
+        f"Then restore the newest backup: sixtakes import {backups.files[-1]}"
+    )

@@ -118,8 +118,9 @@ def lose(live, how):
         how()
         await asyncio.wait_for(watching, 30)
 
-    with pytest.raises(SettingError, match=r"sixtakes import \S+ --force"):
+    with pytest.raises(SettingError, match=r"sixtakes import \S+$") as stopped:
         asyncio.run(watched())
+    return str(stopped.value)
 
 
 def test_what_is_saved_from_a_replaced_file_outlives_the_next_starts_backup(live):
@@ -138,6 +139,17 @@ def test_a_bot_whose_file_is_emptied_saves_its_games_and_stops(live):
     live.person("Alice").says("/new easy")
     lose(live, lambda: os.truncate(DATABASE, 0))
     assert "Alice" in all_in(BACKUPS.files[0])
+
+
+def test_an_emptied_file_that_cannot_be_read_leads_to_the_last_backup(live):
+    live.person("Alice").says("/new easy")
+    back_up(DATABASE)
+    live.store.checkpoint()
+    with live.store.connection(AssertionError) as db:
+        db.execute("PRAGMA shrink_memory")
+    said = lose(live, lambda: os.truncate(DATABASE, 0))
+    (daily,) = BACKUPS.files
+    assert "no longer be read" in said and said.endswith(str(daily)) and "Alice" in all_in(daily)
 
 
 @pytest.mark.parametrize("words", ["admin maintenance on", "admin forget 5", "export out.jsonl"])
