@@ -17,7 +17,7 @@ FEWEST_COMPARED = 2
 def stats_text(voice: Voice, title: str, stats: Stats) -> str:
     t, tally = voice.t, stats.tally
     if not stats.games:
-        return lines(bold(title), t("No finished games yet. The daily deal is counted apart."))
+        return lines(bold(title), t("No finished games yet. The daily deal is counted separately."))
     facts = [t("Games: {count}", count=stats.games), t("Wins: {count}", count=stats.wins)]
     if tally.best is not None:
         each = voice.decimal(average(tally.ducks, tally.rounds))
