@@ -47,12 +47,19 @@ class SeedScript:
         for circle in cast.circles:
             if circle.group and not circle.group.has_bot:
                 cast.post(circle.admin.add_bot(circle.group), "the bot is added")
+        greetings = {}
         for person in cast.people:
             if not cast.plays_alone(person) and self.rng.random() < 0.2:
                 cast.ever_unreachable.add(person.id)  # They have never started the bot.
             else:
+                earlier = set(self.cloud.updates)
                 cast.says(person, "/reader on" if self.rng.random() < 0.2 else "/start")
+                greetings[person.id] = self.cloud.updates - earlier
         await asyncio.sleep(1)
+        # Until their first message is handled, the bot cannot know that they have started it.
+        cast.ever_unreachable.update(
+            person for person, tasks in greetings.items() if not any(t.done() for t in tasks)
+        )
         for circle in cast.circles:
             if circle.plan.season:
                 circle.commands(circle.admin, "/season start")
