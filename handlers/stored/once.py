@@ -24,6 +24,7 @@ MOST_QUEUES = 200
 SAME_NUMBERING = 2**24
 # No sender's queue has this id.
 _ALL = 2**16
+_BEYOND_TELEGRAM = 2**42
 
 
 class RequestId(NamedTuple):
@@ -41,6 +42,11 @@ class RequestId(NamedTuple):
     def aside(self) -> Self:
         """For a second effect of the same request on the same item."""
         return self._replace(number=~self.number, queue=~self.queue)
+
+    @property
+    def seating(self) -> Self:
+        """For a third: its sign of life has given its sender the seat that they had asked for."""
+        return self._replace(number=self.number + _BEYOND_TELEGRAM, queue=0)
 
 
 class Queue(Struct, frozen=True, array_like=True):

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from engine.players import PlayerId
 from engine.table.actions import Join, Precondition, Tick
 from engine.table.refusals import Refusal, Why
+from engine.table.seats import players_at
 from engine.table.state import Game, Lobby
 from engine.table.timers import waits_until
 from handlers.bot import Bot
 from handlers.delivery.urgency import contact_with
 from handlers.stored.controls import CONTROLS, EVERYWHERE
 from handlers.stored.league import Members
-from handlers.stored.once import noted, took_effect
+from handlers.stored.once import OldRepeat, noted, remembering, took_effect
 from handlers.stored.retry import Retry
 from handlers.stored.stored_table import StoredTable
 from handlers.tables.caller import Caller
@@ -94,7 +95,11 @@ def _greet(bot: Bot, stored: StoredTable, call: Call) -> tuple[StoredTable, bool
     if took_effect(stored.updates, request):
         return stored, False
     greeted = presence.sign_of_life(bot, call.key, call.caller, stored)
-    return noted(request, stored, greeted), greeted.table != stored.table
+    greeted, me = noted(request, stored, greeted), call.caller.id
+    if call.caller.request_id and me in stored.table.expected and me not in greeted.table.expected:
+        seating = call.caller.request_id.seating
+        greeted = replace(greeted, updates=remembering(greeted.updates, seating))
+    return greeted, greeted.table != stored.table
 
 
 def _act(bot: Bot, stored: StoredTable, call: Call) -> tuple[StoredTable, Why | None]:
@@ -102,8 +107,9 @@ def _act(bot: Bot, stored: StoredTable, call: Call) -> tuple[StoredTable, Why | 
     key, caller, action, expects, league = call
     if is_stranger(key, stored, caller):
         return stored, Why.NOT_PLAYING if caller.button is None else Why.STALE
-    if took_effect(stored.updates, caller.request_id) or _is_outdated(stored, call):
+    if took_effect(stored.updates, caller.request_id):
         return stored, None
+    _check_is_no_second_seat(stored, call)
     try:
         moved = stored
         if league is not None:
@@ -117,12 +123,14 @@ def _act(bot: Bot, stored: StoredTable, call: Call) -> tuple[StoredTable, Why | 
     return noted(caller.request_id, stored, moved), None
 
 
-def _is_outdated(stored: StoredTable, call: Call) -> bool:
-    """A repeated Join, whose sign of life seated someone who has since blocked the bot."""
-    person, request = stored.people.get(call.caller.id or 0), call.caller.request_id
-    if not (person and person.blocked and request and isinstance(call.action, Join)):
-        return False
-    return call.caller.in_private_chat and took_effect(stored.updates, request.aside)
+def _check_is_no_second_seat(stored: StoredTable, call: Call) -> None:
+    """A Join whose sign of life seated them changed nothing itself, and so was never noted."""
+    table, request = stored.table, call.caller.request_id
+    if not (isinstance(call.action, Join) and request and table.stage):
+        return
+    has_a_place = call.caller.id in (*players_at(table.stage), *table.next_up)
+    if not has_a_place and took_effect(stored.updates, request.seating):
+        raise OldRepeat
 
 
 async def _with_time_passing(bot: Bot, stored: StoredTable, call: Call) -> Call:
