@@ -72,7 +72,9 @@ async def _stop_searches(bot: Bot, call: Call, outcome: Outcome) -> None:
     for player in filter(is_person, (*_just_dealt(call, outcome), *dealt_in)):
         for key in map(TableKey.parse, (await PROFILES.get(bot, player)).tables):
             if key.venue.door is Door.SEARCH:
-                await carry_out(bot, Call(key, THE_BOT, StopLooking(player)))
+                await carry_out(
+                    bot, Call(key, THE_BOT, StopLooking(player, is_dealt_elsewhere=True))
+                )
 
 
 def _just_dealt(call: Call, outcome: Outcome) -> tuple[PlayerId, ...]:

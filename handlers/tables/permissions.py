@@ -26,6 +26,8 @@ def check_acts_as_themselves(caller: Caller, action: op.Operation | None) -> Non
             is_own = action.player == caller.id
         case do.Join() | do.Gather() | do.Leave() | op.FollowLink() | op.Decline(banned_by=None):
             is_own = action.player == caller.id
+        case op.StopLooking(is_dealt_elsewhere=False):
+            is_own = action.player == caller.id
         case op.Watch() | op.StopWatching() | op.OpenPage() | op.ClosePage():
             is_own = action.player == caller.id
         case _ if isinstance(action, do.HostAction | op.ShowOptions | op.ReplaceLink):

@@ -401,6 +401,33 @@ def test_asking_again_to_finish_after_taking_it_back_is_answered(world, people):
     assert "Still needed: 1." in group.last_text
 
 
+@pytest.mark.parametrize("text", ["/find off", "/find notify"])
+def test_a_slow_end_to_a_search_leaves_no_game_that_has_been_dealt_meanwhile(text):
+    for calls in count(1):
+        with World() as world:
+            alice = world.person("Alice")
+            alice.says("/find")
+            world.wait(61)
+            both = [partial(world.respond, *alice.account.say(x)) for x in (text, "/begin")]
+            if not interleaved(world, *both, first_makes=calls):
+                break
+            assert "You have left the game" not in alice.transcript, calls
+    assert calls > 2
+
+
+def test_a_late_repeat_of_the_link_that_seated_someone_takes_no_seat_in_the_next_game(world):
+    alice, bob = world.person("Alice"), world.person("Bob", started=False)
+    group = world.group(alice, bob)
+    alice.says("/new rounds=1", group)
+    bob.says("/join", group)
+    updates = bob.does("follow", group.last_text.split()[-1])
+    alice.says("/begin", group)
+    world.play(alice, bob)
+    alice.says("/again", group)
+    world.post(updates)
+    assert group.stage.players == (alice.id,)
+
+
 def test_two_who_look_at_one_instant_bring_one_message_between_them():
     for calls in count(1):
         with World() as world:

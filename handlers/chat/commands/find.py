@@ -1,6 +1,5 @@
 """Playing with anyone: /find."""
 
-from engine.table.actions import Leave
 from engine.table.public_lobby import WAITS_ON_FOR
 from handlers.chat.parse import typed
 from handlers.chat.parse.vocabulary import in_english
@@ -11,6 +10,7 @@ from handlers.delivery.searchers import tell_later, tell_no_more, tell_of_a_sear
 from handlers.messages.announcements import find_keyboard, someone_looks
 from handlers.messages.preferences import ways_keyboard
 from handlers.messages.speech.names import for_strangers
+from handlers.tables.changes.operations import StopLooking
 from handlers.tables.outcome import TableView
 from handlers.tables.seats.admission import check_admission
 from handlers.tables.seats.matchmaking import find_table, is_anyone_looking
@@ -25,7 +25,7 @@ async def find(request: Request) -> Reply | None:
             return Reply(voice, voice.t("I will not tell you when someone looks."))
         if waiting is None:
             return Reply(voice, voice.t("I am not looking for a table for you."))
-        await act(request, waiting.key, Leave(request.sender.id))
+        await act(request, waiting.key, StopLooking(request.sender.id))
         return None
     if not request.bot.settings.seats_strangers:
         text = voice.t("This bot has no public tables. /invite gives a link for friends.")
@@ -62,7 +62,7 @@ async def _tell_later(request: Request, waiting: TableView | None) -> Reply:
         return Reply(voice, someone_looks(voice), Manner.MESSAGE, find_keyboard(voice))
     await tell_later(bot, me, voice.language)
     if waiting:
-        await act(request, waiting.key, Leave(me))
+        await act(request, waiting.key, StopLooking(me))
     text = voice.t("If someone looks within a day, I will tell you once. /find off cancels that.")
     return Reply(voice, text, Manner.MESSAGE)
 

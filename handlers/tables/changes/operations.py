@@ -97,9 +97,10 @@ class Decline(Struct, frozen=True):
 
 
 class StopLooking(Struct, frozen=True):
-    """A searcher has been dealt a timed hand at another table."""
+    """A searcher gives up their seat, unless the cards have been dealt meanwhile."""
 
     player: PlayerId
+    is_dealt_elsewhere: bool = False
 
 
 class Interrupt(Struct, frozen=True):

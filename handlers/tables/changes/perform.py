@@ -136,11 +136,13 @@ def perform(
             if is_asked and isinstance(lobby, Lobby) and player not in lobby.players:
                 stored = transitions.tell(stored, Declined(player), lobby.host)
             return transitions.with_person(unseat(stored, player, by), player, page=None)
-        case op.StopLooking(player):
+        case op.StopLooking(player, is_dealt_elsewhere):
             lobby = stored.table.stage
             if not isinstance(lobby, Lobby) or player not in lobby.players:
                 return stored
-            return apply(transitions.tell(stored, DealtElsewhere(), player), Leave(player))
+            if is_dealt_elsewhere:
+                stored = transitions.tell(stored, DealtElsewhere(), player)
+            return apply(stored, Leave(player))
         case op.OpenPage(player, socket):
             return pages.opened(stored, player, socket)
         case op.ClosePage(player, socket):
