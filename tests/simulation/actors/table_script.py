@@ -10,7 +10,7 @@ from tests.simulation.plan import DAY
 
 MOST_LOBBY_TRIES = 12
 MOST_GLANCES = 5000
-# Spare wake-ups and one chain of retries. A chat that never answers is tried for a day.
+# Beyond those already queued: one chain of retries. A chat that never answers is tried for a day.
 LAST_WAKEUPS, LAST_WAKEUPS_IF_LOST = 30, 300
 
 
@@ -136,12 +136,12 @@ class TableScript:
             self.audit.circle.name,
         )
         most = LAST_WAKEUPS_IF_LOST if self.circle.group_is_lost else LAST_WAKEUPS
-        woken_when_dead = cloud.woken[name]
+        woken_when_dead = cloud.woken[name] + len(cloud.wakeups[name])
         while pending := cloud.updates | cloud.wakeups[name]:
             was_open = self.stage
             await self._see_game_through()
             if was_open or self.stage:
-                woken_when_dead = cloud.woken[name]
+                woken_when_dead = cloud.woken[name] + len(cloud.wakeups[name])
             if self.stage and weather.clock() > replay.changed_at + 8 * DAY:
                 raise Violation("An idle lobby has not expired")
             if cloud.woken[name] > woken_when_dead + most:
