@@ -10,7 +10,7 @@ from tests.simulation.plan import DAY
 
 MOST_LOBBY_TRIES = 12
 MOST_GLANCES = 5000
-# Beyond those already queued: one chain of retries. A chat that never answers is tried for a day.
+# Spare wake-ups and one chain of retries. A chat that never answers is tried for a day.
 LAST_WAKEUPS, LAST_WAKEUPS_IF_LOST = 30, 300
 
 
@@ -136,16 +136,17 @@ class TableScript:
             self.audit.circle.name,
         )
         most = LAST_WAKEUPS_IF_LOST if self.circle.group_is_lost else LAST_WAKEUPS
-        woken_when_dead = cloud.woken[name] + len(cloud.wakeups[name])
+        woken_when_dead, was_open = cloud.woken[name], None
         while pending := cloud.updates | cloud.wakeups[name]:
-            was_open = self.stage
+            was_open = was_open or self.stage
             await self._see_game_through()
             if was_open or self.stage:
-                woken_when_dead = cloud.woken[name] + len(cloud.wakeups[name])
+                woken_when_dead = cloud.woken[name]
             if self.stage and weather.clock() > replay.changed_at + 8 * DAY:
                 raise Violation("An idle lobby has not expired")
             if cloud.woken[name] > woken_when_dead + most:
                 raise Violation("A dead table keeps waking up")
+            was_open = self.stage  # Its whole game may be played during this wait.
             await asyncio.wait(pending)
         if self.stage:
             raise Violation("The table is stuck: it is open, and no wake-up is queued")
