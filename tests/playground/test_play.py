@@ -21,6 +21,15 @@ from tests.playground.browsing import PHONE, button, expect_in_sight, message, s
 AS_IN_A_TERMINAL = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 MAIN = f"{AS_IN_A_TERMINAL}; from cli.main import main; main()"
 PLAY = [sys.executable, "-c", MAIN, "play", "--no-browser"]
+A_MOVE = '.key:is([data-data^="pick:"], [data-data^="take:"])'
+FOCUS_A_MOVE = """move => {
+    const prompts = document.querySelectorAll(`#private .message:not(.tapped):has(${move})`);
+    for (const message of prompts) {
+        message.classList.add("tapped");
+        message.querySelector(move).focus();
+    }
+    return prompts.length > 0;
+}"""
 
 
 @pytest.fixture
@@ -38,22 +47,16 @@ def play_to_the_end(page, chat):
     """Returns the message in this chat that names the winner."""
     winner = page.locator(f"{chat} .bubble", has_text=re.compile("Game over. .*win"))
     # Each new prompt is tapped once, with the keyboard.
-    prompt = page.locator("#private .message:not(.tapped)").filter(
-        has=page.locator(".key", has_text=re.compile(r"\d"))
-    )
+    prompt = page.locator(f"#private .message:not(.tapped) {A_MOVE}")
     taps, deadline = 0, time.monotonic() + 120
     while time.monotonic() < deadline:
         winner.or_(prompt).first.wait_for()
         if winner.count():
             break
-        prompt.evaluate_all(
-            """messages => messages.forEach(message => {
-                message.classList.add("tapped");
-                message.querySelector(".key").focus();
-            })"""
-        )
-        page.keyboard.press("Enter")
-        taps += 1
+        # Found and focused in one step, since an edit can take a keyboard away at any moment.
+        if page.evaluate(FOCUS_A_MOVE, A_MOVE):
+            page.keyboard.press("Enter")
+            taps += 1
     expect(winner).to_have_count(1)
     assert taps >= 9
     return winner
