@@ -8,12 +8,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import structs
+
 from engine.players import PlayerId
 from engine.table.actions import Precondition
 from handlers.bot import Bot
 from handlers.stored.group import GROUPS, Group, Home, find_home
 from handlers.stored.league import Member
-from handlers.stored.once import RequestId
+from handlers.stored.once import RequestId, remembering
 from handlers.stored.profile import PROFILES, Profile
 from handlers.tables.caller import Caller, GroupChat, Purpose
 from handlers.tables.outcome import Outcome
@@ -69,6 +71,12 @@ class Lookups:
     async def update_profile(self, edit: Callable[[Profile], Profile]) -> Profile:
         self.known_profile = await PROFILES.update(self._bot, self._person, edit)
         return self.known_profile
+
+    async def note_update(self, update: RequestId) -> None:
+        """In their profile, so that a repeat of it is known."""
+        await self.update_profile(
+            lambda old: structs.replace(old, updates=remembering(old.updates, update))
+        )
 
     async def update_group(self, edit: Callable[[Group], Group]) -> Home:
         home_id = (await self.home()).id

@@ -9,7 +9,7 @@ from handlers.chat.parse.requests import NOT_UNDERSTOOD
 from handlers.chat.parse.typed import command_talked_of
 from handlers.chat.replies import EarlyReply, voice_for
 from handlers.chat.request import Request
-from handlers.stored.once import remembering, took_effect
+from handlers.stored.once import took_effect
 from handlers.stored.profile import Profile, Question
 from handlers.venues import Door
 from infra.clock import SLACK
@@ -39,9 +39,7 @@ async def as_words_asked_for(request: Request, asked: Question | None) -> Reques
     is_talk = text and (request.command == NOT_UNDERSTOOD or command_talked_of(text))
     if not (asked and is_open and is_talk):
         return None
-    await request.lookups.update_profile(
-        lambda old: structs.replace(old, updates=remembering(old.updates, request.id.aside))
-    )
+    await request.lookups.note_update(request.id.aside)
     return replace(request, command=asked.words)
 
 

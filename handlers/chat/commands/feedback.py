@@ -11,7 +11,7 @@ from handlers.messages import feedback as words
 from handlers.messages.buttons import ButtonData, Label
 from handlers.messages.speech.voice import Voice, lines
 from handlers.stored.controls import EVERYWHERE, block_mark
-from handlers.stored.once import remembering, took_effect
+from handlers.stored.once import took_effect
 from handlers.stored.operator import TOLD, Sent, Told
 from handlers.tables.seats.admission import check_admission
 from handlers.venues import TableKey
@@ -38,7 +38,7 @@ async def feedback(request: Request) -> Reply | None:
             return None  # Or their next words, meant for nobody, would be passed on.
         await _note_that_they_know(request)
         await remember(request, "", "", words="feedback")
-        await _note_as_done(request)
+        await request.lookups.note_update(request.id)
         how = voice.t("Write it as your next message, or after /feedback.")
         return Reply(voice, lines(words.what_is_passed_on(voice), how), Manner.MESSAGE)
     is_in_doubt = typed.command_talked_of(request.words.text) not in (None, "feedback")
@@ -113,12 +113,6 @@ async def _pass_on(request: Request, voice: Voice, text: str, message: int) -> R
     return Reply(voice, voice.t("Thank you. I have passed it on."), Manner.MESSAGE)
 
 
-async def _note_as_done(request: Request) -> None:
-    await request.lookups.update_profile(
-        lambda old: replace(old, updates=remembering(old.updates, request.id))
-    )
-
-
 async def _note_that_they_know(request: Request) -> None:
     await request.lookups.update_profile(lambda old: replace(old, knows_of_feedback=True))
 
@@ -140,5 +134,5 @@ async def answer(request: Request) -> Reply | None:
         if failure.fault is Fault.CHAT_GONE:
             return Reply(voice, voice.t("I cannot reach them. They may have blocked me."))
         return Reply(voice, voice.t("I could not pass that on. Please try again later."))
-    await _note_as_done(request)
+    await request.lookups.note_update(request.id)
     return Reply(voice, voice.t("I have passed it on."))

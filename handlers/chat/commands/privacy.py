@@ -7,8 +7,6 @@ erases anything.
 
 import json
 
-from msgspec.structs import replace
-
 from handlers.chat.parse import typed
 from handlers.chat.replies import Manner, Reply, voice_for
 from handlers.chat.request import Request
@@ -17,7 +15,7 @@ from handlers.messages.buttons import Label
 from handlers.messages.speech.voice import Voice, bold, lines, paragraphs
 from handlers.privacy.erase import erase
 from handlers.privacy.export import data_of
-from handlers.stored.once import RequestId, remembering, took_effect
+from handlers.stored.once import RequestId, took_effect
 from handlers.stored.profile import Profile
 from handlers.stored.stats import CAREERS, Career
 
@@ -38,7 +36,7 @@ async def forget(request: Request) -> Reply:
             return await _ask(request)
         return Reply(voice, voice.t("That question is no longer open, so this changes nothing."))
     if not wanted:
-        await _note(request, request.id)
+        await request.lookups.note_update(request.id)
         return Reply(voice, voice.t("Very well, I will erase nothing now."))
     await erase(request.bot, request.sender.id, request.id)
     return Reply(
@@ -47,7 +45,7 @@ async def forget(request: Request) -> Reply:
 
 
 async def _ask(request: Request) -> Reply:
-    await _note(request, request.id.aside)  # Which marks it as a question.
+    await request.lookups.note_update(request.id.aside)  # Which marks it as a question.
     await remember(request, "forget yes", "forget no")
     voice, question = await voice_for(request), f"{request.id.number} {request.bot.now()}"
     text = voice.t(
@@ -61,12 +59,6 @@ async def _ask(request: Request) -> Reply:
         ]
     ]
     return Reply(voice, text, Manner.MESSAGE, keyboard)
-
-
-async def _note(request: Request, noted: RequestId) -> None:
-    await request.lookups.update_profile(
-        lambda old: replace(old, updates=remembering(old.updates, noted))
-    )
 
 
 def _is_open(request: Request, profile: Profile, question: str) -> bool:
